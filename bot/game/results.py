@@ -12,7 +12,7 @@ from bot.game.proposals import give_number
 from bot.game.publications import cut_off, finding, publish, supersede
 from bot.game.state import ADOPTED, FAILED_QUORUM, REJECTED, Proposal, Status, Tally
 from bot.game.table import Game, Refusal, Turn
-from bot.game.voting import close_early
+from bot.game.voting import close_early, excuse_bonuses
 from bot.game.wording import listing, local, proposal_name
 
 MOST_UNAPPLIED = 1000  # so that the state does not grow for ever where nobody keeps the ruleset
@@ -62,6 +62,7 @@ def _resolve(game: Game, turn: Turn, result: Published, proposal: Proposal | Non
     game.wake(game.state.now + game.pack.proposals.keep)
     text = f"{proposal_name(proposal)} was resolved{' again' if again else ''} as {result.outcome}."
     game.record("resolve", text, actor=turn.actor.name, office="assessor", matter=proposal.key or None)
+    excuse_bonuses(game, proposal)
     for difference, sort in differences(game, proposal).items():
         finding(game, "assessor", sort, difference, proposal.key)
     if not again or _latest(game) is proposal:

@@ -16,6 +16,7 @@ from bot.game.events import Source
 from bot.game.opening import admit_proposal, set_clock, typed
 from bot.game.portable import Written, take
 from bot.game.proposals import strike
+from bot.game.secrecy import known_balance
 from bot.game.state import UNDECIDED, Proposal, Status
 from bot.game.table import Game, Refusal, Turn, copied
 from bot.game.timeline import begin, catch_up, forecast_closes
@@ -100,11 +101,16 @@ def _ratify(game: Game, fact: facts.Ratify) -> None:
     balances = [(player.get("name"), player.get("holdings")) for player in written.players]
     written.players = [{name: value for name, value in p.items() if name != "holdings"} for p in written.players]
     take(game, written, where, _origin(game))
+    with_ballots = {given.get("id") for given in written.proposals if "ballots" in given}
+    paid = [p for p in game.state.proposals.values() if p.id in with_ballots and p.status in UNDECIDED]
     for name, held in balances:
         owner = game.named(" ".join(str(name).split()))
         for asset, amount in convert(held or {}, dict[str, int], f"{where}: the holdings of {name}").items():
-            if amount != owner.holdings.get(holdings.currency_named(game, asset), 0):
-                FACTS[facts.Adjust](game, facts.Adjust(owner=owner.name, asset=asset, amount=amount, exactly=True))
+            currency, figure = holdings.currency_named(game, asset), amount
+            if game.pack.voting.hides(currency):  # as in an export, a balance is net of the ballots beside it
+                figure += sum(ballot.bonus for proposal in paid for ballot in proposal.ballots.get(owner.name, ()))
+            if figure != known_balance(game, owner, currency):
+                FACTS[facts.Adjust](game, facts.Adjust(owner=owner.name, asset=asset, amount=figure, exactly=True))
     game.record(
         "ratify", f"A ratified state sets the game's {listing(name for name in fact.state if name != 'as_of')}."
     )

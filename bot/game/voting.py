@@ -7,12 +7,13 @@ from msgspec.structs import replace
 from bot.game.actions import Conditional, Endorse, RetractVote, Vote, Word
 from bot.game.calendar import closing_time, deadline
 from bot.game.counting import extensible, figures, standing_now, tally
-from bot.game.economy import holdings
+from bot.game.economy.deal import Deal
 from bot.game.economy.scope import holds
 from bot.game.economy.triggers import fire
 from bot.game.facts import SetStrength, Settle
 from bot.game.franchise import limit, opening_limit, qualified, qualifies, quorum_now
 from bot.game.roster import require_player
+from bot.game.secrecy import known_balance
 from bot.game.state import FAILED_QUORUM, UNDECIDED, Ballot, Player, Proposal, Status
 from bot.game.table import Game, Refusal, Turn
 from bot.game.wording import how_many, listing, local, proposal_name, spell
@@ -187,7 +188,9 @@ def _add_bonus(game: Game, turn: Turn, proposal: Proposal) -> None:
         if isinstance(ballot.choice, Word) and game.pack.voting.words[ballot.choice.value] == "present":
             raise Refusal(f"It would add nothing to {ballot.choice.value}.")
         text = f"{turn.actor.name} added a bonus vote to their vote on {name}."
-        _pay(game, turn.actor, bonus.currency, -1, text, proposal)
+        with Deal(game) as deal:
+            deal.pay(turn.actor, bonus.currency, 1)
+            _note_bonus(deal, "bonus", turn.actor, text, proposal)
     except Refusal as refusal:
         _note(game, turn, "bonus", f"The vote on {name} has no bonus vote. {refusal.reason}", proposal, refusal)
     else:
@@ -200,13 +203,27 @@ def _refund(game: Game, voter: Player, proposal: Proposal) -> None:
         if bonus and ballot.bonus:
             ballot.bonus = False
             text = f"{voter.name} got back the bonus vote on {proposal_name(proposal)}."
-            with suppress(Refusal):  # the voter may hold no more
-                _pay(game, voter, bonus.currency, 1, text, proposal)
+            with suppress(Refusal), Deal(game) as deal:
+                # In the public's eyes a secret one never left the voter, so no limit on gains applies.
+                (deal.post if game.pack.voting.secret else deal.grant)(voter, bonus.currency, 1)
+                _note_bonus(deal, "bonus", voter, text, proposal)
 
 
-def _pay(game: Game, voter: Player, currency: str, change: int, text: str, proposal: Proposal) -> None:
-    details = {"actor": voter.name, "office": "assessor", "matter": proposal.key, "secret": True}
-    holdings.change(game, "bonus", text, [(voter, currency, change)], **details)
+def excuse_bonuses(game: Game, proposal: Proposal) -> None:
+    """At the result. A bonus vote that was taken away while it lay on a secret ballot counts, and leaves no debt."""
+    bonus = game.pack.voting.bonus
+    if bonus is None or game.pack.currencies[bonus.currency].negative:
+        return
+    for voter in filter(None, map(game.player, proposal.ballots)):
+        if (balance := known_balance(game, voter, bonus.currency)) < 0:
+            text = f"{voter.name} has nothing left to pay for the bonus vote on {proposal_name(proposal)}."
+            with Deal(game) as deal:
+                deal.post(voter, bonus.currency, -balance)
+                _note_bonus(deal, "excused", voter, text, proposal)
+
+
+def _note_bonus(deal: Deal, kind: str, voter: Player, text: str, proposal: Proposal) -> None:
+    deal.record(kind, text, actor=voter.name, office="assessor", matter=proposal.key, secret=True)
 
 
 def refund_bonuses(game: Game, proposal: Proposal) -> None:
@@ -287,7 +304,7 @@ def set_strength(game: Game, fact: SetStrength) -> None:
     proposal.strengths[voter.name] = fact.strength
     _recount(game, proposal)
     text = f"{voter.name}'s strength on {proposal_name(proposal)} is {fact.strength}."
-    game.record("set_strength", text, office="assessor", matter=proposal.key)
+    game.record("set_strength", text, office="assessor", matter=proposal.key, secret=game.pack.voting.secret)
 
 
 def settle(game: Game, fact: Settle) -> None:

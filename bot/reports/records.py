@@ -9,9 +9,10 @@ from msgspec.structs import replace
 from bot.game.actions import Action, Member, Report
 from bot.game.events import Event
 from bot.game.history import History
-from bot.game.state import Item, Player, Status
+from bot.game.secrecy import known_balance
+from bot.game.state import Item, Player
 from bot.game.table import Game
-from bot.reports.duties import Kind, reported, with_status
+from bot.reports.duties import Kind, reported
 from bot.reports.paper import Paper, Sections
 
 # However long an office has been silent, its report stays as short and as quick to make.
@@ -89,11 +90,10 @@ def public_events(history: History, since: datetime) -> list[Event]:
 def as_known(game: Game) -> Iterator[Player]:
     """Every owner, as if nothing had been spent on a ballot that is still secret."""
     bonus = game.pack.voting.bonus
-    undecided = with_status(game, Status.VOTING, Status.CLOSED) if game.pack.voting.secret else []
     for owner in game.state.players.values():
         known = Counter(owner.holdings)
         if bonus:
-            known[bonus.currency] += sum(b.bonus for each in undecided for b in each.ballots.get(owner.name, ()))
+            known[bonus.currency] = known_balance(game, owner, bonus.currency)
         yield replace(owner, holdings=known)
 
 

@@ -93,10 +93,11 @@ class Veil:
             return None
         if event.kind in _SUBMISSIONS:
             return replace(event, text=f"{event.actor} {_SUBMISSIONS[event.kind]} {proposal_name(proposal)}.")
-        if event.kind in _BALLOTS:
-            stands = any(ballot.source == event.source for ballot in proposal.ballots.get(event.actor or "", ()))
-            return event if stands else None
-        return event
+        standing = [ballot for ballot in proposal.ballots.get(event.actor or "", ()) if ballot.source == event.source]
+        if event.kind == "bonus" and self._game.pack.voting.secret:
+            spent = any(posting.change < 0 for posting in event.postings)
+            return event if spent and any(ballot.bonus for ballot in standing) else None
+        return None if event.kind in _BALLOTS and not standing else event
 
     def hides_lines(self, event: Event) -> bool:
         """Whether its lines hold a secret ballot or name a hidden author, even though they were sent to the list."""

@@ -16,7 +16,7 @@ from bot.game.events import Event, Source
 from bot.game.facts import ChangeRules
 from bot.game.franchise import quorum_now, strength, yet_to_vote
 from bot.game.history import M
-from bot.game.secrecy import public_view
+from bot.game.secrecy import public_view, staked
 from bot.game.state import Matter, Player, Proposal, Publication, Rule, State, Status
 from bot.game.table import Game, NoDice
 from bot.mail.letter import Letter
@@ -220,9 +220,14 @@ class PublicView:
     def movements(self, owner: str) -> list[Movement]:
         """With balances as if nothing had been spent in secret."""
         name = next((real for real, stand_in in self._redactor.stand_ins.items() if stand_in == owner), owner)
+        events = [(event, self._event(event)) for event in self._history.events(owner=name)]
         found, unseen = [], Counter[str]()
-        for event in self._history.events(owner=name):
-            shown = self._event(event)
+        if (bonus := self.pack.voting.bonus) and self.pack.voting.secret:
+            # What was staked before the bot's time has no event.
+            hidden = (each for event, shown in events if shown is None for each in event.postings)
+            moved = sum(each.change for each in hidden if (each.owner, each.asset) == (name, bonus.currency))
+            unseen[bonus.currency] = -staked(self._game, self._game.named(name), bonus.currency) - moved
+        for event, shown in events:
             for each in (posting for posting in event.postings if posting.owner == name):
                 if shown is None:
                     unseen[each.asset] += each.change

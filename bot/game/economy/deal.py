@@ -9,6 +9,7 @@ from typing import Any, Self
 from bot.game.economy import counters
 from bot.game.economy.scope import holds, number
 from bot.game.events import Posting
+from bot.game.secrecy import known_balance
 from bot.game.state import INSTANT, Item, Player
 from bot.game.table import Game, Refusal
 from bot.packs.economy import Asset
@@ -123,7 +124,7 @@ class Deal:
 
     def settled(self, owner: Player, currency: str, change: int) -> int:
         """What a change comes to, under the currency's own rule for balances."""
-        rules, before = self.game.pack.currencies[currency], owner.holdings.get(currency, 0)
+        rules, before = self.game.pack.currencies[currency], known_balance(self.game, owner, currency)
         balance = before + change
         if rules.comes_to:
             balance = int(number(self.game, rules.comes_to, player=owner, balance=balance))

@@ -12,6 +12,7 @@ from bot.game.economy.effects import add_debt
 from bot.game.economy.holdings import amount_of, create, currency_named, item_named, kind_named, owner_named
 from bot.game.economy.triggers import fire
 from bot.game.facts import Adjust, Fine, GrantItem, Happen
+from bot.game.secrecy import known_balance
 from bot.game.state import Player
 from bot.game.table import Game, Refusal, Turn
 
@@ -71,7 +72,7 @@ def adjust(game: Game, fact: Adjust) -> None:
             deal.record("adjust", f'{owner.name} loses "{item.name}" by a ruling.')
             return
         currency = currency_named(game, fact.asset)
-        held = owner.holdings.get(currency, 0)
+        held = known_balance(game, owner, currency)
         balance = fact.amount if fact.exactly else held + fact.amount
         if balance < 0 and not game.pack.currencies[currency].negative:
             raise Refusal(f"{owner.name} has {game.pack.amount(currency, held)}, and cannot have fewer than none.")
@@ -79,7 +80,7 @@ def adjust(game: Game, fact: Adjust) -> None:
             balance = held + deal.settled(owner, currency, fact.amount)
         deal.post(owner, currency, balance - held)
         change = f"{'gains' if balance >= held else 'loses'} {game.pack.amount(currency, abs(balance - held))}"
-        # The balance would show what was spent on a ballot that is still secret.
+        # What the owner has left depends on ballots that may still be secret.
         total = "" if game.pack.voting.hides(currency) else f", and has {game.pack.amount(currency, balance)}"
         deal.record("adjust", f"{owner.name} {change} by a ruling{total}.")
 

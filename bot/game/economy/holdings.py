@@ -1,7 +1,7 @@
 """Owners, currencies and items: finding them by name, making them, and what becomes of a leaver's."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from bot.errors import Mistake, suggestion
@@ -9,6 +9,7 @@ from bot.game.actions import Destroy, Transfer
 from bot.game.economy.deal import Deal
 from bot.game.economy.scope import worded
 from bot.game.economy.switches import flip, kept
+from bot.game.secrecy import known_balance
 from bot.game.state import Item, Player
 from bot.game.table import Game, Refusal
 from bot.packs.economy import Asset
@@ -83,22 +84,11 @@ def amount_of(game: Game, owner: Player, action: Transfer | Destroy) -> int:
     return max(owner.holdings.get(currency, 0), 0) if currency else 1
 
 
-def change(game: Game, kind: str, text: str, changes: Iterable[tuple[Player, str, int]], **details: Any) -> None:
-    """Gains and payments that belong to another part of the rules. `details` are the event's."""
-    with Deal(game) as deal:
-        for owner, asset, amount in changes:
-            if amount < 0:
-                deal.pay(owner, currency_named(game, asset), -amount)
-            else:
-                deal.grant(owner, currency_named(game, asset), amount)
-        deal.record(kind, text, **details)
-
-
 def wind_up(game: Game, leaver: Player) -> None:
     """Dispose of what a former player cannot keep."""
     with Deal(game) as deal:
-        for currency, balance in list(leaver.holdings.items()):
-            if (rules := game.pack.currencies.get(currency)) and rules.on_leaving != "keep":
+        for currency, rules in game.pack.currencies.items():
+            if rules.on_leaving != "keep" and (balance := known_balance(game, leaver, currency)):
                 deal.post(leaver, currency, -balance)
                 if heir := _heir(game, rules):
                     deal.post(heir, currency, balance)

@@ -1,0 +1,108 @@
+"""Two games differ only in a secret. All that the public and the other players are told of them must be the same."""
+
+import re
+
+import pytest
+
+from bot.game.facts import Adjust, Ratify
+from tests.desk.office import Office
+from tests.reports.officers import ADA, decision
+from tests.site.support import announce, built, published, words
+
+BONUS, PLAIN = "I vote YES on Proposal 7 and add a Bonus Vote.", "I vote YES on Proposal 7."
+OFFICES = ("promoter", "accountor", "clerk", "registrar")
+_OF_THE_SEED = re.compile(r"\b[0-9a-f]{64}\b")
+
+
+@pytest.fixture
+def twins(tmp_path):
+    """`twins(one, other)` gives a game for each letter, in which Ben has sent it to the bot alone."""
+    opened = []
+
+    def start(*letters, game="ackanomic", held=2):
+        ben = {"name": "Ben", "holdings": {"bonus votes": held} if game == "ackanomic" else {}}
+        for letter in letters:
+            folder, modes = tmp_path / f"twin{len(opened)}", dict.fromkeys((*OFFICES, "assessor"), "draft")
+            opened.append(Office(folder, ADA, ben, "Cy", game=game, modes=modes, proposals=[decision(7, {})]))
+            opened[-1].say("Ben", letter, forum=None)
+        return opened[-len(letters) :]
+
+    yield start
+    for each in opened:
+        each.store.close()
+
+
+def told(table):
+    table.round()
+    answers = [table.ask("Cy", request) for request in ("open", "holdings", "votes", f"try: {PLAIN}")]
+    reports = [table.cli("report", office) for office in OFFICES]
+    texts = [*answers, *reports, table.cli("draws"), table.cli("draws", "--json"), published(table.folder, table.cli)]
+    return _OF_THE_SEED.sub("", "\n".join(texts)).split("\n")
+
+
+def bonus_votes(table):
+    return table.holdings("Ben").get("bonus votes", 0)
+
+
+def decide(table):
+    table.wait(days=8)
+    announce(table, "resolution")
+
+
+def ruled(*words):
+    return lambda table: table.cli("rule", *words, "-r", "A recount", typed="y\n")
+
+
+def ratified(amount):
+    return lambda table: table.enter(Ratify({"players": [{"name": "Ben", "holdings": {"bonus votes": amount}}]}))
+
+
+@pytest.mark.parametrize(
+    ("deed", "with_bonus", "without"),
+    [
+        (ruled("set bonus votes of Ben to 3"), 2, 3),
+        (ruled("set bonus votes of Ben to 0"), 0, 0),
+        (ratified(4), 3, 4),
+        (ruled("grant Ben 1 bonus vote"), 3, 4),  # nobody holds more than four
+        (ruled("revoke 4 bonus votes from Ben"), 0, 0),
+        (lambda table: table.mail("Ben", "I go on ice."), 4, 4),
+        (lambda table: table.mail("Ben", "I deregister."), 0, 0),
+    ],
+)
+def test_no_change_to_a_balance_tells_of_a_bonus_vote(twins, deed, with_bonus, without):
+    one, other = tables = twins(BONUS, PLAIN, held=4)
+    for table in tables:
+        deed(table)
+    assert told(one) == told(other)
+    for table in tables:
+        decide(table)
+    assert (bonus_votes(one), bonus_votes(other)) == (with_bonus, without)
+
+
+def test_a_bonus_vote_still_counts_when_a_ruling_has_emptied_the_purse(twins):
+    (table,) = twins(BONUS)
+    table.enter(Adjust("Ben", "bonus votes", 0, exactly=True))
+    decide(table)
+    assert table.game.proposal(7).tally.for_ == 2
+
+
+def test_a_state_that_gives_the_ballots_has_paid_for_them(twins):
+    (table,) = twins(BONUS)
+    state = table.export()
+    table.enter(Ratify({"players": state["players"], "proposals": state["proposals"]}))
+    assert bonus_votes(table) == 1
+
+
+def test_a_bonus_vote_that_was_taken_back_is_never_shown(twins):
+    one, other = tables = twins(BONUS, PLAIN)
+    for table in tables:
+        table.mail("Ben", "7 NO", forum=None)
+        decide(table)
+    assert told(one) == told(other)
+
+
+def test_a_successors_ledger_does_not_tell_of_a_bonus_vote(twins, sit):
+    state = twins(BONUS)[0].export()
+    heir = sit(*state.pop("players"), **state)
+    heir.enter(Adjust("Ben", "bonus votes", 1))
+    assert "+1 3 bonus votes" in words(built(heir), "holdings/ben.2026.html")
