@@ -4,12 +4,14 @@ import re
 
 import pytest
 
-from bot.game.facts import Adjust, Ratify
+from bot.game.facts import Adjust, ChangeRules, Ratify
 from tests.desk.office import Office
 from tests.reports.officers import ADA, decision
-from tests.site.support import announce, built, published, words
+from tests.site.support import RULES, announce, built, published, words
 
 BONUS, PLAIN = "I vote YES on Proposal 7 and add a Bonus Vote.", "I vote YES on Proposal 7."
+CASE, NOTHING = 'I CFJ: "A xylophone is a gadget."', "Never mind."
+AMENDMENT = 'I submit the following proposal:\n\nTitle: {}\n\n{{\nAmend Rule 12 by replacing "dusk" with "noon".\n}}'
 OFFICES = ("promoter", "accountor", "clerk", "registrar")
 _OF_THE_SEED = re.compile(r"\b[0-9a-f]{64}\b")
 
@@ -24,6 +26,7 @@ def twins(tmp_path):
         for letter in letters:
             folder, modes = tmp_path / f"twin{len(opened)}", dict.fromkeys((*OFFICES, "assessor"), "draft")
             opened.append(Office(folder, ADA, ben, "Cy", game=game, modes=modes, proposals=[decision(7, {})]))
+            opened[-1].enter(ChangeRules(RULES))
             opened[-1].say("Ben", letter, forum=None)
         return opened[-len(letters) :]
 
@@ -34,7 +37,8 @@ def twins(tmp_path):
 
 def told(table):
     table.round()
-    answers = [table.ask("Cy", request) for request in ("open", "holdings", "votes", f"try: {PLAIN}")]
+    requests = "open", "holdings", "votes", f"try: {PLAIN}", 'try: Amend Rule 12 by replacing "dusk" with "one".'
+    answers = [table.ask("Cy", request) for request in requests]
     reports = [table.cli("report", office) for office in OFFICES]
     texts = [*answers, *reports, table.cli("draws"), table.cli("draws", "--json"), published(table.folder, table.cli)]
     return _OF_THE_SEED.sub("", "\n".join(texts)).split("\n")
@@ -106,3 +110,54 @@ def test_a_successors_ledger_does_not_tell_of_a_bonus_vote(twins, sit):
     heir = sit(*state.pop("players"), **state)
     heir.enter(Adjust("Ben", "bonus votes", 1))
     assert "+1 3 bonus votes" in words(built(heir), "holdings/ben.2026.html")
+
+
+@pytest.mark.parametrize(
+    ("game", "secret"),
+    [
+        ("ackanomic", CASE),
+        ("ackanomic", AMENDMENT.format("Xylophone")),
+        ("ackanomic", PLAIN),
+        ("mornington", AMENDMENT.format("Xylophone")),
+        ("mornington", "I vote FOR on Proposal 7."),
+    ],
+    ids=["case", "proposal", "ballot", "hidden pool", "ballot by the clock"],
+)
+def test_nothing_tells_of_what_was_sent_in_private(twins, game, secret):
+    one, other = tables = twins(secret, NOTHING, game=game)
+    assert one.events(1) and not any(event.failed for event in one.events(1))
+    assert told(one) == told(other)
+    for table in tables:
+        table.after(days=2 if game == "mornington" else 9)  # its ballot is due on the third
+    assert told(one) == told(other)
+    assert [mail.text for mail in one.inbox("Cy")] == [mail.text for mail in other.inbox("Cy")]
+
+
+@pytest.mark.parametrize("ruling", ["void 1", f"read 1 as {CASE}", f"deem Ben: {CASE}"])
+def test_a_ruling_does_not_tell_of_a_private_case(twins, ruling):
+    (table,) = twins(CASE)
+    table.cli("rule", ruling, "-r", "It is about the xylophone", typed="y\n")
+    text = "\n".join(told(table))
+    assert "xylophone" not in text
+    assert "of case" not in text
+
+
+def test_a_case_that_is_dropped_before_its_assignment_leaves_no_trace_in_the_record(twins):
+    (table,) = twins(CASE)
+    table.after(days=9)
+    table.mail("Ben", "I retract CFJ 1.")
+    text = "\n".join(told(table))
+    assert not [word for word in ("xylophone", "of case", "assignment of CFJ") if word in text]
+
+
+def test_the_draw_for_a_private_case_is_published_once_with_the_next_docket_after_its_assignment(twins):
+    (table,) = twins(CASE)
+    assert "xylophone" not in table.ask("Cy", "open") and "xylophone" in table.ask("Ben", "open")
+    label = "judge 1 of case 1.1"
+    table.wait(days=7)
+    table.mail("Ada", table.cli("report", "clerk"), subject="Docket")
+    announce(table, "assignment")
+    for output in (("report", "clerk"), ("draws",), ("export", "--public")):
+        assert label in table.cli(*output)
+    table.mail("Ada", table.cli("report", "clerk"), subject="Docket")
+    assert label not in table.cli("report", "clerk")

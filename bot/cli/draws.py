@@ -6,10 +6,11 @@ from pathlib import Path
 import click
 from msgspec import json
 
-from bot.cli.common import open_store
+from bot.cli.common import looking, open_store
 from bot.documents import convert, read_json
 from bot.errors import Mistake
 from bot.game.economy.draws import Draw, faults
+from bot.game.secrecy import public_draws
 from bot.store import dice
 
 
@@ -17,11 +18,11 @@ from bot.store import dice
 @click.option("--json", "as_json", is_flag=True, help="Print them in the form that `draws verify FILE` takes.")
 @click.pass_context
 def draws(context: click.Context, as_json: bool) -> None:
-    """List every random draw with its secret. The list is safe to publish."""
+    """List the random draws with their secrets. The list is safe to publish: it leaves out those for private cases."""
     if context.invoked_subcommand:
         return
-    with open_store() as store, store.db.reading():
-        made, commitments = dice.draws(store.db), dice.commitments(store.db)
+    with looking(None) as (store, snapshot):
+        made, commitments = public_draws(snapshot.game, snapshot, dice.draws(store.db)), snapshot.commitments()
     if as_json:
         click.echo(json.format(json.encode(made), indent=1))
         return
@@ -30,7 +31,7 @@ def draws(context: click.Context, as_json: bool) -> None:
     for draw in made:
         click.echo(f'Draw {draw.number}, for "{draw.label}": {draw.value} of 0 to {draw.sides - 1}\n  {draw.secret}')
     if not made:
-        click.echo("No draw has been made.")
+        click.echo("There is no draw to show.")
 
 
 @draws.command()

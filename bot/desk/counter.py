@@ -1,6 +1,8 @@
 """What a player can ask for by mail."""
 
+from collections.abc import Iterable
 from datetime import timedelta
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -10,8 +12,8 @@ from bot.errors import Mistake
 from bot.game.facts import Introduce
 from bot.game.moves import Move
 from bot.game.play import play
-from bot.game.secrecy import public_view
-from bot.game.state import Player, Proposal, Status
+from bot.game.secrecy import is_hidden
+from bot.game.state import Case, Player, Proposal, Status
 from bot.game.wording import spell
 from bot.offices.shift import Shift
 from bot.reading.reader import read
@@ -21,6 +23,7 @@ from bot.settings import ADDRESS
 from bot.store.journal import Entry
 from bot.store.rulings import Enter, Ruling
 
+M = TypeVar("M", Proposal, Case)
 _INVITATIONS = 3  # that a player may have sent, or an address may get, in a day
 
 
@@ -31,16 +34,27 @@ def holdings(shift: Shift, player: Player) -> str:
 
 def votes(shift: Shift, player: Player) -> str:
     _require_served(shift, "assessor")
-    proposals = with_status(shift.game, Status.VOTING, Status.CLOSED)
+    proposals = _known_to(shift, player, with_status(shift.game, Status.VOTING, Status.CLOSED))
     return shift.render("votes", player=player, proposals=proposals, spell=spell)
 
 
-def what_is_open(shift: Shift) -> str:
+def what_is_open(shift: Shift, player: Player | None) -> str:
     game = shift.game
     voting = with_status(game, Status.VOTING) if shift.serves("assessor") or shift.serves("promoter") else []
     pool = with_status(game, Status.POOL) if shift.serves("promoter") else []
     cases = [case for case in game.state.cases.values() if case.status == "open"] if shift.serves("clerk") else []
-    return shift.render("open", voting=voting, pool=[p for p in pool if public_view(game, p)], cases=cases)
+    voting, pool = _known_to(shift, player, voting), _known_to(shift, player, pool)
+    return shift.render("open", voting=voting, pool=pool, cases=_known_to(shift, player, cases))
+
+
+def _known_to(shift: Shift, player: Player | None, matters: Iterable[M]) -> list[M]:
+    """What is public, and what the player has had a hand in."""
+
+    def is_theirs(matter: M) -> bool:
+        names = [matter.caller] if isinstance(matter, Case) else [matter.author, *matter.ballots]
+        return player is not None and player.name in names
+
+    return [matter for matter in matters if is_theirs(matter) or not is_hidden(shift.game, shift.snapshot, matter)]
 
 
 def try_out(shift: Shift, player: Player, entry: Entry, words: str) -> str:

@@ -10,6 +10,7 @@ from bot.game.acting import office_of
 from bot.game.events import Event
 from bot.game.franchise import yet_to_vote
 from bot.game.history import History
+from bot.game.secrecy import is_hidden
 from bot.game.state import Player, Proposal, Status
 from bot.game.table import Game
 from bot.mail.letter import Letter
@@ -92,9 +93,8 @@ def remind_voters(shift: Shift) -> None:
     """Once for each decision. Those that close soon after are taken along, so that a day brings one mail."""
     if not (shift.settings.receipts and shift.serves("assessor")):
         return
-    waiting = [
-        p for p in with_status(shift.game, Status.VOTING) if p.closes and not shift.notes.has("last call", p.key)
-    ]
+    told = (p for p in with_status(shift.game, Status.VOTING) if not is_hidden(shift.game, shift.snapshot, p))
+    waiting = [p for p in told if p.closes and not shift.notes.has("last call", p.key)]
     due = [p for p in waiting if p.closes and shift.reached(p.closes - _notice(p))]
     absent: dict[str, list[Proposal]] = defaultdict(list)
     for proposal in waiting if due else ():

@@ -237,7 +237,7 @@ class Visit:
         return counter.votes(self.shift, self._player)
 
     def what_is_open(self, _: Request) -> str:
-        return counter.what_is_open(self.shift)
+        return counter.what_is_open(self.shift, self.shift.game.player_at(self._address))
 
     def try_out(self, request: Request) -> str:
         return counter.try_out(self.shift, self._player, self.entry, request.words)

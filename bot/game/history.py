@@ -10,6 +10,7 @@ from bot.game.actions import Ref
 from bot.game.economy.draws import Draw
 from bot.game.events import Event
 from bot.game.state import Matter
+from bot.mail.letter import Letter
 
 M = TypeVar("M", bound=Matter)
 
@@ -23,6 +24,7 @@ class RulingNote(Struct, frozen=True):
     office: str | None
     summary: str
     reason: str
+    private: bool = False  # its words may tell of what was sent to the bot alone
 
 
 class History(Protocol):
@@ -43,6 +45,8 @@ class History(Protocol):
 
     def revisions(self, kind: type[M], key: str) -> Sequence[M]:
         """Each filed version of one matter, oldest first."""
+
+    def letter(self, entry: int) -> Letter | None: ...
 
     def rulings(self, since: datetime | None = None) -> Sequence[RulingNote]:
         """Those made after `since`, undoings included."""

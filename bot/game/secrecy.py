@@ -1,9 +1,13 @@
-"""What the public may know, where ballots are secret or authors are hidden."""
+"""What the public may know, where ballots are secret, authors are hidden or mail counts in private."""
+
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from bot.game.economy.draws import Draw
 from bot.game.events import Event, Source
-from bot.game.state import Player, Proposal, Status
+from bot.game.history import History
+from bot.game.state import UNDECIDED, Case, Matter, Player, Proposal, Status
 from bot.game.table import Game
 
 _DECIDED = (Status.ADOPTED, Status.REJECTED, Status.FAILED_QUORUM)
@@ -22,6 +26,39 @@ def public_view(game: Game, proposal: Proposal) -> Proposal | None:
         quorum = proposal.quorum if game.pack.voting.quorum_at == "opening" else None
         proposal = replace(proposal, ballots={}, strengths={}, settled={}, standing=None, tally=None, quorum=quorum)
     return proposal
+
+
+def is_hidden(game: Game, history: History, matter: Matter | None) -> bool:
+    """A proposal or case that came in private is hidden until an officer tells the players of it."""
+    if isinstance(matter, Proposal):
+        if game.pack.proposals.anonymous and public_view(game, matter) is None:
+            return True
+        untold = matter.announced is None and matter.status in (*UNDECIDED, Status.RETRACTED)
+    elif isinstance(matter, Case):
+        untold = matter.status in ("open", "retracted") and matter.judge is None and not matter.recused
+    else:
+        return False
+    return untold and came_in_private(game, history, matter)
+
+
+def came_in_private(game: Game, history: History, matter: Proposal | Case) -> bool:
+    """Or may have: a state that was handed over, or a ruling, does not say how it came."""
+    if matter.source.entry is None:
+        return ("cfj" if isinstance(matter, Case) else "propose") in game.pack.private
+    letter = history.letter(matter.source.entry)
+    return letter is not None and not letter.public
+
+
+def public_draws(game: Game, history: History, draws: Iterable[Draw]) -> list[Draw]:
+    """Without those for the judge of a hidden case."""
+    return [draw for draw in draws if not (draw.case and is_hidden(game, history, _case(history, draw.case)))]
+
+
+def _case(history: History, key: str) -> Case:
+    """A draw outlives a case that a ruling has voided. Its key still names the message that called it."""
+    origin = key.removeprefix("case ").partition(".")[0]
+    source = Source(int(origin) or None) if origin.isdecimal() else Source()
+    return history.matter(Case, key) or Case(key=key, statement="", source=source)
 
 
 def staked(game: Game, owner: Player, currency: str) -> int:

@@ -90,7 +90,7 @@ def _regular(kind: Kind | None, action: Report, game: Game, history: History) ->
         case Kind.POOL:
             return proposals.pool(game, action)
         case Kind.ARCHIVE:
-            return proposals.archive(game, game.state.proposals.values(), action)
+            return proposals.archive(game, history, game.state.proposals.values(), action)
         case Kind.HOLDINGS:
             return records.holdings(game, history, action)
         case Kind.DOCKET:
@@ -107,7 +107,7 @@ def _standing(office: str, game: Game, history: History) -> Paper:
     if office == "assessor":
         return results.resolution(game, history, with_status(game, Status.CLOSED), action)
     if kind is Kind.ARCHIVE:
-        return proposals.archive(game, history.matters(Proposal), action)
+        return proposals.archive(game, history, history.matters(Proposal), action)
     if office != "promoter":
         return _regular(kind, action, game, history)
     owed = next((duty for duty in duties(game) if duty.kind is Kind.DISTRIBUTION), None)
@@ -148,6 +148,6 @@ def _rulings(game: Game, office: str, notes: Sequence[RulingNote]) -> list[list[
     """The office's and the admin's, in runs that read alike. One that might tell a secret is only mentioned."""
     guarded = (None, "promoter", "assessor") if game.pack.has_secrets else ()
     shown = (note for note in notes if note.office in (None, office))
-    told = (replace(note, summary="", reason="") if note.office in guarded else note for note in shown)
+    told = (replace(note, summary="", reason="") if note.private or note.office in guarded else note for note in shown)
     runs = groupby(told, key=lambda note: (note.author, note.made.date(), note.summary, note.reason))
     return [list(run) for _, run in runs]

@@ -1,11 +1,16 @@
 """The clerk's papers: an assignment with its case file, and the docket."""
 
+from collections.abc import Iterable
+from datetime import datetime
+
 from msgspec.structs import replace
 
 from bot.game.actions import Action, Assign, Report
 from bot.game.court import may_judge, next_judges
+from bot.game.economy.draws import Draw
 from bot.game.history import History
-from bot.game.state import Case
+from bot.game.secrecy import came_in_private, is_hidden, public_draws
+from bot.game.state import INSTANT, Case
 from bot.game.table import Game
 from bot.reports.duties import Kind, reported, unassigned
 from bot.reports.paper import Paper, Sections
@@ -48,9 +53,10 @@ def panel(game: Game, key: str) -> Paper | None:
 
 def docket(game: Game, history: History, report: Report) -> Paper:
     since = recent(game, report.office)
-    touched = {event.matter for event in public_events(history, since) if event.office == report.office}
+    touched = {event.matter for event in public_events(game, history, since) if event.office == report.office}
     filed = (history.matter(Case, key) for key in touched - game.state.cases.keys() if key)
-    cases = sorted([*game.state.cases.values(), *filter(None, filed)], key=lambda case: (case.id is None, case.id or 0))
+    told = (case for case in (*game.state.cases.values(), *filter(None, filed)) if not is_hidden(game, history, case))
+    cases = sorted(told, key=lambda case: (case.id is None, case.id or 0))
 
     def actions(part: Sections, more: bool) -> tuple[Action, ...]:
         shown = [case for case in (*part["open"], *part["judged"]) if case.id is not None]
@@ -58,10 +64,12 @@ def docket(game: Game, history: History, report: Report) -> Paper:
         verdicts = {case.id: case.verdict for case in shown if case.verdict}
         return (replace(report, judges=judges, verdicts=verdicts, more=more),)
 
-    sections = {
+    sections: Sections = {
         "open": [case for case in cases if case.status in ("open", "appealed")],
         "judged": [case for case in cases if case.status == "judged" and case.key in touched],
-        "draws": history.draws(reported(game, report.office)) if game.pack.court.selection == "lot" else [],
+        "draws": _draws(game, history, cases, reported(game, report.office))
+        if game.pack.court.selection == "lot"
+        else [],
     }
     bench = _in_turn(game, Case(key="", statement=""))
     commitments = history.commitments() if game.pack.court.selection == "lot" else {}
@@ -71,6 +79,16 @@ def docket(game: Game, history: History, report: Report) -> Paper:
         values={"bench": bench, "commitments": commitments},
         actions=actions,
     )
+
+
+def _draws(game: Game, history: History, cases: Iterable[Case], since: datetime) -> list[Draw]:
+    """Those since the last docket, and those that it left out because their case was still hidden."""
+    draws = set(history.draws(since))
+    for case in cases:
+        assigned = any(event.kind == "assign" for event in history.events(since=since, matter=case.key))
+        if assigned and case.called and came_in_private(game, history, case):
+            draws.update(draw for draw in history.draws(case.called - INSTANT) if draw.case == case.key)
+    return public_draws(game, history, sorted(draws, key=lambda draw: draw.number))
 
 
 def _in_turn(game: Game, case: Case) -> list[str]:

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from bot.game.actions import Action, Distribute, Listed, Report
 from bot.game.calendar import closing_time
 from bot.game.franchise import quorum_now
-from bot.game.secrecy import public_view
+from bot.game.history import History
+from bot.game.secrecy import is_hidden, public_view
 from bot.game.state import Proposal, Status
 from bot.game.table import Game
 from bot.reports.duties import Kind, with_status
@@ -43,8 +44,9 @@ def pool(game: Game, report: Report) -> Paper:
     return Paper(template=f"{Kind.POOL}.txt", sections={"pool": waiting}, actions=reporting(report))
 
 
-def archive(game: Game, proposals: Iterable[Proposal], report: Report) -> Paper:
-    numbered = sorted((p for p in proposals if p.id is not None), key=lambda proposal: proposal.id or 0)
+def archive(game: Game, history: History, proposals: Iterable[Proposal], report: Report) -> Paper:
+    told = (p for p in proposals if p.id is not None and not is_hidden(game, history, p))
+    numbered = sorted(told, key=lambda proposal: proposal.id or 0)
     return Paper(
         template=f"{Kind.ARCHIVE}.txt", sections={"proposals": _public(game, numbered)}, actions=reporting(report)
     )

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from bot.game.actions import Action, Member, Report
 from bot.game.events import Event
 from bot.game.history import History
-from bot.game.secrecy import known_balance
-from bot.game.state import Item, Player
+from bot.game.secrecy import is_hidden, known_balance, public_draws
+from bot.game.state import Item, Matter, Player
 from bot.game.table import Game
 from bot.reports.duties import Kind, reported
 from bot.reports.paper import Paper, Sections
@@ -41,11 +41,11 @@ def holdings(game: Game, history: History, report: Report) -> Paper:
         return (replace(report, holdings=stated if assets else {}, more=more),)
 
     since = recent(game, report.office)
-    events = [e for e in public_events(history, since) if e.postings or e.office == report.office]
-    draws = history.draws(reported(game, report.office)) if game.pack.draws_for_items else []
+    events = [e for e in public_events(game, history, since) if e.postings or e.office == report.office]
+    made = history.draws(reported(game, report.office)) if game.pack.draws_for_items else []
     return Paper(
         template=f"{Kind.HOLDINGS}.txt",
-        sections={"owners": owners, "events": events, "draws": draws},
+        sections={"owners": owners, "events": events, "draws": public_draws(game, history, made)},
         values={
             "commitments": history.commitments() if game.pack.draws_for_items else {},
             "groups": groups,
@@ -70,7 +70,7 @@ def roster(game: Game, history: History, report: Report) -> Paper:
         template=f"{Kind.ROSTER}.txt",
         sections={
             "players": players,
-            "events": [e for e in public_events(history, since) if e.office == report.office],
+            "events": [e for e in public_events(game, history, since) if e.office == report.office],
         },
         values={"holders": {title: holder for title, holder in holders.items() if holder}, "since": since},
         actions=actions,
@@ -81,10 +81,13 @@ def recent(game: Game, office: str) -> datetime:
     return max(reported(game, office), game.state.now - RECENT)
 
 
-def public_events(history: History, since: datetime) -> list[Event]:
+def public_events(game: Game, history: History, since: datetime) -> list[Event]:
     """What changed the game, for all to see. An office's own paperwork is no news."""
     paperwork = ("report", "question", "finding", "warning", "lapsed", "ratified", "claim_of_error", "answer_claim")
-    return [e for e in history.events(since=since) if not (e.failed or e.secret or e.kind in paperwork)]
+    live: list[Matter] = [*game.state.proposals.values(), *game.state.cases.values()]
+    hidden = {matter.key for matter in live if is_hidden(game, history, matter)}
+    events = history.events(since=since)
+    return [e for e in events if not (e.failed or e.secret or e.kind in paperwork or e.matter in hidden)]
 
 
 def as_known(game: Game) -> Iterator[Player]:

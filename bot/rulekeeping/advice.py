@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from bot.game.history import History
-from bot.game.state import Proposal, Rule, Status
+from bot.game.secrecy import is_hidden
+from bot.game.state import UNDECIDED, Proposal, Rule
 from bot.game.table import Game
 from bot.game.wording import excerpt, listing, plural
 from bot.rulekeeping.diffs import as_text
@@ -38,7 +39,7 @@ def advice(proposal: Proposal, game: Game, history: History) -> str:
     warnings = [
         *problems(found),
         *(f"{where(step)}: The {officer} must decide: {step.condition}" for step in conditions),
-        *_clashes(proposal, found, game, rules),
+        *_clashes(proposal, found, game, history, rules),
     ]
     changes = f"It would change the rules as follows.\n\n{as_text(found.changes)}" if found.changes else ""
     sections = [bulleted("Warnings:", warnings), changes or "It would change no rule.", other_effects(found)]
@@ -75,12 +76,10 @@ def bulleted(heading: str, items: Sequence[str]) -> str:
     return "\n".join([heading, *(filled(item, "* ", "  ") for item in items)]) if items else ""
 
 
-def _clashes(proposal: Proposal, found: Preview, game: Game, rules: Sequence[Rule]) -> Iterator[str]:
-    # Where proposals are secret until they are distributed, a warning must not give one away.
-    known = [Status.VOTING, Status.CLOSED] + [Status.POOL] * (not game.pack.proposals.anonymous)
+def _clashes(proposal: Proposal, found: Preview, game: Game, history: History, rules: Sequence[Rule]) -> Iterator[str]:
     for other in game.state.proposals.values() if found.touched else ():
-        awaited = other.status in known or other.id in game.state.unapplied
-        if other.key == proposal.key or not awaited:
+        awaited = other.status in UNDECIDED or other.id in game.state.unapplied
+        if other.key == proposal.key or not awaited or is_hidden(game, history, other):
             continue
         theirs = _at_best(other, game, rules)
         if shared := [rule for rule in found.touched if rule in theirs.touched]:

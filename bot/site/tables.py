@@ -303,6 +303,6 @@ def rulings(view: PublicView) -> Iterator[Row]:
     value INTEGER: The value drawn, from 0
     secret TEXT: Its own secret, which proves the draw and tells nothing of later ones""")
 def draws(view: PublicView) -> Iterator[Row]:
-    """The random draws that have been made."""
+    """The random draws that have been made, except for a case that is still private."""
     for d in view.draws():
         yield d.number, d.at, d.label, d.sides, d.value, d.secret

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from bot.game.events import Event, Source
 from bot.game.facts import Deem
-from bot.game.secrecy import is_public, public_view
-from bot.game.state import UNDECIDED, Case, Claim, Intent, Matter, Proposal, Publication, Rule, Status
+from bot.game.secrecy import is_hidden, is_public
+from bot.game.state import UNDECIDED, Case, Claim, Intent, Matter, Proposal, Publication, Rule
 from bot.game.timeline import NEVER
 from bot.game.wording import proposal_name
 from bot.mail.letter import Nature
@@ -30,7 +30,7 @@ PRIVATE = 0  # in a source, the number of every message whose text is not public
 _FOR_OFFICERS = frozenset(("question", "lapsed", "finding", "warning"))
 _BALLOTS = ("vote", "retract_vote", "cancelled")
 _SUBMISSIONS = {"propose": "submitted", "revise": "revised"}
-_ARRIVALS = frozenset((*_SUBMISSIONS, "opened", "retract_proposal", "cfj", "retract_cfj"))
+_BEFORE_TELLING = frozenset((*_SUBMISSIONS, "opened", "extended", "retract_proposal", "cfj", "overdue", "retract_cfj"))
 
 
 class Veil:
@@ -58,22 +58,7 @@ class Veil:
         return self.matters[key]
 
     def hides(self, matter: Matter | None) -> bool:
-        """A proposal or case that came in private is hidden until an officer tells the players of it.
-
-        So is one that may have: a state that was handed over, or a ruling, does not say how it came.
-        """
-        if isinstance(matter, Proposal):
-            if self._game.pack.proposals.anonymous and public_view(self._game, matter) is None:
-                return True
-            action = "propose"
-            untold = matter.announced is None and matter.status in (*UNDECIDED, Status.RETRACTED)
-        elif isinstance(matter, Case):
-            action = "cfj"
-            untold = matter.status in ("open", "retracted") and matter.judge is None and not matter.recused
-        else:
-            return False
-        entry = matter.source.entry
-        return untold and (action in self._game.pack.private if entry is None else self._came_in_private(entry))
+        return is_hidden(self._game, self._history, matter)
 
     def lifted(self, event: Event) -> Event | None:
         """The event as it may be told now, if it may."""
@@ -83,7 +68,7 @@ class Veil:
         if event.secret:
             return self._after_the_result(event)
         state = self._game.state
-        could_be_hidden = key in state.proposals or key in state.cases or event.kind in _ARRIVALS
+        could_be_hidden = key in state.proposals or key in state.cases or event.kind in _BEFORE_TELLING
         return None if could_be_hidden and self.hides(self.find(key)) else event
 
     def _after_the_result(self, event: Event) -> Event | None:
@@ -107,6 +92,8 @@ class Veil:
     def hides_words(self, ruling: Ruling) -> bool:
         """Whether its summary or reason could give away private mail, a secret ballot or a hidden author."""
         change, secrets = ruling.change, self._game.pack.has_secrets
+        if self._history.is_private(ruling):
+            return True
         if secrets and ruling.office in (None, "promoter", "assessor") and self._oldest_secret <= ruling.made:
             return True
         if isinstance(change, Undo):
@@ -114,8 +101,6 @@ class Veil:
             return undone is None or self.hides_words(undone)
         if isinstance(change, Enter):
             return secrets and any(isinstance(fact, Deem) for fact in change.facts)
-        if self._came_in_private(change.entry):
-            return True
         return secrets and any(map(self.hides_lines, self._history.events(entry=change.entry)))
 
     @cached_property
@@ -124,7 +109,3 @@ class Veil:
         state = self._game.state
         waiting = (proposal for proposal in state.proposals.values() if proposal.status in UNDECIDED)
         return min((p.submitted or p.opened or state.began or state.now for p in waiting), default=NEVER)
-
-    def _came_in_private(self, number: int) -> bool:
-        entry = None if self.post(number) else self._journal.entry(number)
-        return entry is not None and not entry.letter.public

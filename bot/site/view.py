@@ -16,7 +16,7 @@ from bot.game.events import Event, Source
 from bot.game.facts import ChangeRules
 from bot.game.franchise import quorum_now, strength, yet_to_vote
 from bot.game.history import M
-from bot.game.secrecy import public_view, staked
+from bot.game.secrecy import public_draws, public_view, staked
 from bot.game.state import Matter, Player, Proposal, Publication, Rule, State, Status
 from bot.game.table import Game, NoDice
 from bot.mail.letter import Letter
@@ -242,7 +242,7 @@ class PublicView:
 
     def draws(self) -> list[Draw]:
         """A draw's secret is public once it is made. The seed of those to come is never read."""
-        return list(map(self._redactor.record, self._history.draws()))
+        return list(map(self._redactor.record, public_draws(self._game, self._history, self._history.draws())))
 
     def _event(self, event: Event) -> Event | None:
         shown = self._veil.lifted(event)

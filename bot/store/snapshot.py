@@ -2,14 +2,17 @@
 
 from datetime import datetime
 
-from bot.game.actions import Ref
+from bot.game.actions import CallCase, Propose, Ref
 from bot.game.economy.draws import Draw
 from bot.game.events import Event
+from bot.game.facts import Deem
 from bot.game.history import M, RulingNote
 from bot.game.table import Game
+from bot.mail.letter import Letter
 from bot.store import dice
 from bot.store.journal import Journal
 from bot.store.ledger import Checkpoint, Ledger, number_of
+from bot.store.rulings import Enter, Ruling
 
 
 class Snapshot:
@@ -48,12 +51,27 @@ class Snapshot:
     def revisions(self, kind: type[M], key: str) -> list[M]:
         return self._ledger.revisions(self.checkpoint, kind, key) + [m for m in self._just_filed(kind) if m.key == key]
 
+    def letter(self, entry: int) -> Letter | None:
+        found = self._journal.entry(entry)
+        return found.letter if found else None
+
     def rulings(self, since: datetime | None = None) -> list[RulingNote]:
         return [
-            RulingNote(number, ruling.made, ruling.author, ruling.office, ruling.summary, ruling.reason)
-            for number, ruling in self._journal.rulings(since).items()
-            if ruling.made <= self.game.state.now
+            RulingNote(number, r.made, r.author, r.office, r.summary, r.reason, self.is_private(r))
+            for number, r in self._journal.rulings(since).items()
+            if r.made <= self.game.state.now
         ]
+
+    def is_private(self, ruling: Ruling) -> bool:
+        """Whether it is about mail to the bot alone, or brings in a proposal or case that may have come so."""
+        change = self._journal.underlying(ruling.change)
+        if not isinstance(change, Enter):
+            letter = self.letter(change.entry)
+            return letter is not None and not letter.public
+        deemed = (action for fact in change.facts if isinstance(fact, Deem) for action in fact.actions)
+        return any(
+            isinstance(a, Propose | CallCase) and a.__struct_config__.tag in self.game.pack.private for a in deemed
+        )
 
     def draws(self, since: datetime | None = None) -> list[Draw]:
         return [draw for draw in dice.draws(self._journal.db, since) if draw.at <= self.game.state.now]

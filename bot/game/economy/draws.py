@@ -22,6 +22,11 @@ class Draw(Struct, frozen=True):
     value: int  # from 0
     secret: str
 
+    @property
+    def case(self) -> str | None:
+        """The key of the case whose judge it chose, if it chose one."""
+        return self.label.partition(" of ")[2] if self.label.startswith("judge ") else None
+
 
 def digest(text: str) -> str:
     return sha256(text.encode()).hexdigest()
