@@ -31,6 +31,7 @@ from bot.game.state import (
     Case,
     Claim,
     Counter,
+    Flip,
     Intent,
     Matter,
     Occasion,
@@ -74,6 +75,7 @@ class Written(Struct, kw_only=True, forbid_unknown_fields=True):
     claims: list[Claim] = []
     occasions: dict[str, Occasion] = {}
     counters: dict[str, Counter] = {}
+    flips: dict[str, list[Flip]] = {}
     rules: list[Rule] = []
     unapplied: list[int] = []
     questions: list[Document] = []  # for the reader of the document: they are about mail that a successor lacks
@@ -198,7 +200,7 @@ def _carry_on(game: Game, written: Written, keys: dict[str, str]) -> None:
         renamed = key_of(procedure, [keys.get(subject, subject) for subject in subjects])
         counter.matters = [keys.get(key, key) for key in counter.matters]
         state.counters[renamed] = counter
-    state.occasions = written.occasions
+    state.occasions, state.flips = written.occasions, written.flips
     state.bench = written.bench or state.bench
     state.unapplied = written.unapplied
     game.filed += written.rules
@@ -227,6 +229,7 @@ def export(game: Game, history: History) -> Document:
         "claims": _matters(state.claims.values()),
         "occasions": to_builtins(state.occasions),
         "counters": to_builtins(state.counters),
+        "flips": to_builtins(state.flips),
         "rules": _matters(history.matters(Rule)),
         "unapplied": list(state.unapplied),
         "questions": to_builtins(list(state.questions.values())),

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from bot.game.actions import Published, Remind, Resolve
 from bot.game.counting import count
+from bot.game.economy import counters, flips
 from bot.game.economy.deal import Deal
 from bot.game.economy.triggers import fire
 from bot.game.events import Sort
@@ -76,8 +77,12 @@ def _resolve(game: Game, turn: Turn, result: Published, proposal: Proposal | Non
 
 
 def _score(game: Game, proposal: Proposal) -> None:
-    recorded = len(game.events)
-    fire(game, "resolved", proposal=proposal)
+    recorded, game.scoring = len(game.events), proposal.id
+    try:
+        fire(game, "resolved", proposal=proposal)
+    finally:
+        game.scoring = None
+    flips.forget_settled(game)
     postings = (posting for event in game.events[recorded:] for posting in event.postings)
     proposal.scored = [(p.owner, p.asset, p.change) for p in postings if p.asset in game.pack.currencies]
 
@@ -92,8 +97,10 @@ def _score_again(game: Game, proposal: Proposal, before: str) -> None:
                     deal.grant(game.named(owner), currency, -change)
             if summary := deal.summary():
                 deal.record("event", f"The earlier outcome of {name} is set aside ({summary}).", matter=proposal.key)
+        counters.take_back(game.state, proposal)
+        flipped = flips.take_back(game, proposal)
         _score(game, proposal)
-        done = " It has been scored afresh." if summary or proposal.scored else ""
+        done = " It has been scored afresh." if summary or flipped or proposal.scored else ""
     rest = "whatever else" if done else "whatever"
     text = f"{name} was {before} before this revision.{done} Correct by a ruling {rest} that led to."
     game.record("warning", text, office="assessor", matter=proposal.key)

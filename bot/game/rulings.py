@@ -9,7 +9,7 @@ from bot.documents import convert
 from bot.errors import Mistake
 from bot.game import facts, offices, roster, voting
 from bot.game.acting import attempt, kind_of
-from bot.game.economy import holdings, switches
+from bot.game.economy import flips, holdings, switches
 from bot.game.economy.handlers import FACTS
 from bot.game.economy.triggers import fire
 from bot.game.events import Source
@@ -73,6 +73,8 @@ def _set_switch(game: Game, fact: facts.SetSwitch) -> None:
         forecast_closes(game)
     else:
         switches.flip(game, bearer, fact.name, fact.value)
+        name, _ = switches.switch_named(game, bearer, fact.name)
+        game.state.flips.pop(flips.key_of(bearer, name), None)  # no revised outcome undoes a ruling
     whose = "the game" if bearer is None else proposal_name(bearer) if isinstance(bearer, Proposal) else bearer.name
     matter = bearer.key if isinstance(bearer, Proposal) else None
     game.record("set_switch", f"For {whose}, {fact.name} is now {fact.value}.", matter=matter)

@@ -274,6 +274,16 @@ class Counter(Part, kw_only=True):
     times: int = 0
     ends: datetime | None = None
     matters: list[str] = []
+    outcomes: list[int] = []  # the proposal behind each use that a result made; a revised outcome takes it back
+
+
+class Flip(Part, kw_only=True):
+    """One setting of a switch by a pack's event or action."""
+
+    proposal: int | None = None  # the one whose outcome did it
+    before: Value | None = None
+    after: Value | None = None
+    added: bool = False  # it added to the number that was there
 
 
 class State(Part, kw_only=True):
@@ -296,6 +306,7 @@ class State(Part, kw_only=True):
     bench: list[str] = []  # those who have been assigned a case, the latest last
     occasions: dict[str, Occasion] = {}
     counters: dict[str, Counter] = {}
+    flips: dict[str, list[Flip]] = {}  # by switch, since the first outcome that may yet be revised
     triggered: datetime | None = None  # scheduled events have run up to here
     rules_changed: datetime | None = None  # None until there is a ruleset
     unapplied: list[int] = []  # the latest adopted proposals whose changes to it have not been entered

@@ -82,6 +82,7 @@ class Game:
         self.state = state
         self.dice = dice
         self.source = Source()  # of whatever is being played now
+        self.scoring: int | None = None  # the proposal whose outcome the pack's events are acting on
         self.events: list[Event] = []  # whoever keeps the record empties these two
         self.filed: list[Matter] = []
         self.due = BEGINNING  # time does nothing before this; it may be too early, and never too late

@@ -16,11 +16,22 @@ def times(state: State, key: str) -> int:
     return counter.times if counter and _live(state, counter) else 0
 
 
-def once_more(state: State, key: str, subjects: Iterable[Any], ends: datetime | None) -> dict[str, Counter]:
+def once_more(
+    state: State, key: str, subjects: Iterable[Any], ends: datetime | None, outcome: int | None = None
+) -> dict[str, Counter]:
     """The state's counters after one more use, without those that have lapsed."""
     matters = [subject.key for subject in subjects if isinstance(subject, Proposal | Case | Occasion)]
     live = {name: counter for name, counter in state.counters.items() if _live(state, counter)}
-    return live | {key: Counter(times=times(state, key) + 1, ends=ends, matters=matters)}
+    earlier = live.get(key, Counter())
+    outcomes = earlier.outcomes + ([] if outcome is None else [outcome])
+    return live | {key: Counter(times=earlier.times + 1, ends=ends, matters=matters, outcomes=outcomes)}
+
+
+def take_back(state: State, proposal: Proposal) -> None:
+    """Free the uses that the proposal's outcome made."""
+    for counter in state.counters.values():
+        others = [number for number in counter.outcomes if number != proposal.id]
+        counter.times, counter.outcomes = counter.times - len(counter.outcomes) + len(others), others
 
 
 def _live(state: State, counter: Counter) -> bool:

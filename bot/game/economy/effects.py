@@ -1,12 +1,13 @@
 """Carrying out what a pack's event or custom action says: its costs, its effects and the count of its uses."""
 
 import math
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, TypeVar
 
 from bot.game.calendar import next_time
-from bot.game.economy import counters
+from bot.game.economy import counters, flips
 from bot.game.economy.deal import Deal
 from bot.game.economy.holdings import checked_name, create, currency_named, kind_named, owner_named
 from bot.game.economy.scope import evaluate, holds, number, shown, worded
@@ -20,6 +21,7 @@ from bot.packs.procedures import ONE, PERIODS, PLAYER, Cost, Effect, Loop, Proce
 
 Names = dict[str, Any]
 T = TypeVar("T")
+_SUM = re.compile(r"([\w.]+) ?[+-] ?[\w.]+")
 
 
 def rounds(game: Game, loop: Loop | None, names: Names) -> Iterator[Names]:
@@ -53,9 +55,8 @@ def carry_out(deal: Deal, name: str, procedure: Procedure, names: Names) -> None
     if procedure.counted:
         subjects = [names.get(subject) for subject in procedure.per]
         ends = next_time(game, PERIODS[procedure.each], game.state.now) if procedure.each else None
-        deal.assign(
-            game.state, "counters", counters.once_more(game.state, counters.key_of(name, subjects), subjects, ends)
-        )
+        used = counters.once_more(game.state, counters.key_of(name, subjects), subjects, ends, game.scoring)
+        deal.assign(game.state, "counters", used)
 
 
 def bill(game: Game, costs: tuple[Cost, ...], names: Names) -> dict[tuple[str, str | None], int]:
@@ -169,8 +170,9 @@ class _Doing:
                 raise Refusal(f"The {name} is drawn once, and cannot be changed.", switch.rule)
             table = kept(self.game, bearer)
             stored = switch.default if value is None else storable(name, switch, _plain(value))
-            if stored != table.get(name, switch.default):
+            if stored != (before := table.get(name, switch.default)):
                 self.deal.put(table, name, stored)
+            flips.note(self.deal, bearer, name, before, stored, added=_adds(effect))
         elif subject is not None:
             raise Refusal(f"{shown(subject)} has no {word} to set.")
 
@@ -246,6 +248,13 @@ def add_debt(deal: Deal, owner: Player, currency: str, amount: int) -> None:
     if (owed := max(before + amount, 0)) != before:
         deal.put(owner.debts, currency, owed or None)
         deal.notes.append(f"{owner.name} now owes {deal.game.pack.amount(currency, owed) if owed else 'no fine'}")
+
+
+def _adds(effect: Effect) -> bool:
+    """Whether it sets a number to itself plus or minus one term, as a count of failures does."""
+    assert effect.set
+    found = _SUM.fullmatch(effect.to.text) if effect.to else None
+    return found is not None and found[1] == f"{effect.set.bearer.text}.{effect.set.word}"
 
 
 def _plain(value: Any) -> Any:
