@@ -8,7 +8,7 @@ from msgspec import json
 
 from bot.cli.common import at_option, looking
 from bot.errors import Mistake, suggestion
-from bot.game import portable
+from bot.store import handover
 
 _ENDINGS = {".csv": "csv", ".db": "sqlite", ".sqlite": "sqlite", ".sqlite3": "sqlite"}
 
@@ -37,8 +37,8 @@ def export(
     elif form or tables or output:
         raise Mistake("--format, --table and --output are for the public record. Add --public.")
     else:
-        with looking(at) as (_, snapshot):
-            click.echo(json.format(json.encode(portable.export(snapshot.game, snapshot)), indent=1))
+        with looking(at) as (store, snapshot):
+            click.echo(json.format(json.encode(handover.export(store.journal, snapshot)), indent=1))
 
 
 def _export_public(at: datetime | None, form: str, asked: tuple[str, ...], output: Path | None, force: bool) -> None:

@@ -1,6 +1,7 @@
 """nomicbot init"""
 
 import sys
+from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 
@@ -14,7 +15,8 @@ from bot.game.opening import Document
 from bot.game.portable import open_game
 from bot.game.table import NoDice
 from bot.packs.loading import load_pack
-from bot.settings import CONFIG, load_settings
+from bot.settings import CONFIG, Settings, load_settings
+from bot.store.handover import set_receipts
 from bot.store.store import Store
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -63,9 +65,7 @@ def init(
 
         click.echo(account_of(join(settings, roster, posts, as_of, now())))
     else:
-        if state:  # the store would find the same faults, but it does not know the file's name
-            open_game(opening, load_pack(settings.game, settings.folder), NoDice(), str(state))
-        Store.create(settings, opening, now()).close()
+        _start(settings, opening, str(state))
     for path in exposed_secrets(settings):
         try:
             path.chmod(0o600)
@@ -73,6 +73,16 @@ def init(
             click.echo(f"Others can read {path}, and its mode cannot be changed: {error.strerror}.", err=True)
     click.echo(f"Started a game of {settings.game} in {settings.database_path}.", err=True)
     click.echo("Next, `nomicbot doctor` tests the settings, and `nomicbot import` adds old mail.", err=True)
+
+
+def _start(settings: Settings, opening: Document | None, where: str) -> None:
+    unwilling = []
+    if opening:  # the store would find the same faults, but it does not know the file's name
+        game = open_game(opening, load_pack(settings.game, settings.folder), NoDice(), where)
+        unwilling = [game.spelling(name) for name in opening.get("no_receipts", ())]
+    with closing(Store.create(settings, opening, now())) as store, store.db.writing():
+        for name in unwilling:
+            set_receipts(store.db, name, wanted=False)
 
 
 def is_attended() -> bool:

@@ -1,6 +1,7 @@
 """Rulings on a message or on another ruling, in an officer's words."""
 
 from collections.abc import Iterable
+from datetime import datetime
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -9,13 +10,16 @@ from bot.desk.facts import in_words_of, offices_of
 from bot.desk.phrases import Forms, parse_time
 from bot.errors import Mistake
 from bot.game.actions import Action
+from bot.game.facts import AnswerInherited
 from bot.game.play import advance
 from bot.game.questions import as_from
 from bot.game.roster import player_named
 from bot.game.state import Question
 from bot.game.wording import excerpt, when
+from bot.mail.letter import Letter
+from bot.store.handover import quotation
 from bot.store.journal import Entry
-from bot.store.rulings import Change, Decide, Replace, Retime, Undo, Void, covers
+from bot.store.rulings import Change, Decide, Enter, Replace, Retime, Undo, Void, covers
 from bot.store.store import Store
 from bot.store.timeline import Rank, Step
 
@@ -30,6 +34,7 @@ class Proposed(Struct, frozen=True):
     summary: str = ""  # for a fact, what the rules record of it serves
     reason: str = ""
     backdated: bool = False
+    question: str | None = None  # the one that it answers
 
 
 AMENDMENTS: Forms[Store, list[Proposed]] = Forms()
@@ -41,35 +46,42 @@ def answer(store: Store, id_: str, words: str) -> list[Proposed]:
     question, said = _open_question(store, id_), words.strip().rstrip(".").lower()
     options, offices = question.doubt.options, {question.doubt.office}
     if said in _NO_EFFECT:
-        return [_decision(question, (), "it has no effect")]
+        return [_decision(store, question, (), "it has no effect")]
     if said.isdecimal():
         if not 1 <= int(said[:9]) <= len(options):
             choice = f"Pick from 1 to {len(options)}, or give" if options else "Give"
             raise Mistake(f"Question {id_} has no reading {said[:9]}. {choice} the words that the player meant.")
         option = options[int(said) - 1]
-        return [_decision(question, option.actions, excerpt(option.label, 200))]
-    entry = store.entry(question.entry)
-    if said.startswith("from ") and not question.vouched and (made := store.journal.reading(entry.id)):
-        if not (id_.endswith(".0") and made.reading.actions):
-            raise Mistake(f"Question {id_} is about what was meant. Only the one that ends in .0 is about the sender.")
+        return [_decision(store, question, option.actions, excerpt(option.label, 200))]
+    quoted = quotation(store.journal, question)
+    if said.startswith("from ") and not question.vouched:
+        if not quoted.actions:
+            other = "" if question.quotation else " Only the one that ends in .0 is about the sender."
+            raise Mistake(f"Question {id_} is about what was meant.{other}")
         name = player_named(store.snapshot().game, words.strip()[5:]).name
-        return [_decision(question, as_from(name, made.reading.actions), f"it is from {name}")]
-    actions = tuple(replace(action, lines=question.doubt.lines) for action in _reworded(store, entry, words))
+        return [_decision(store, question, as_from(name, quoted.actions), f"it is from {name}")]
+    if question.quotation:
+        game = store.snapshot(_handed_over(store)).game
+        letter = Letter(message_id="", at=question.at, address=quoted.address, name=quoted.name, public=True)
+        meant = in_words_of(game, letter, words)
+    else:
+        meant = _reworded(store, store.entry(question.entry), words)
+    actions = tuple(replace(action, lines=question.doubt.lines) for action in meant)
     seeming = next((a.by for option in options for a in option.actions if a.by), None)
     if seeming and store.snapshot().game.player(question.sender) is None:
         actions = as_from(seeming, actions)
-    decision = _decision(question, actions, excerpt(words, 200))
+    decision = _decision(store, question, actions, excerpt(words, 200))
     return [replace(decision, offices=frozenset(offices | offices_of(store.snapshot().game.pack, actions)))]
 
 
 @AMENDMENTS("ignore unconfirmed")
 def _ignore_unconfirmed(store: Store) -> list[Proposed]:
-    return ignoring(q for q in store.snapshot().game.state.questions.values() if not q.vouched)
+    return ignoring(store, (q for q in store.snapshot().game.state.questions.values() if not q.vouched))
 
 
-def ignoring(questions: Iterable[Question]) -> list[Proposed]:
+def ignoring(store: Store, questions: Iterable[Question]) -> list[Proposed]:
     summary = "Mail from an unconfirmed sender has no effect."
-    return [replace(_decision(question, (), ""), summary=summary) for question in questions]
+    return [replace(_decision(store, question, (), ""), summary=summary) for question in questions]
 
 
 @AMENDMENTS("read MESSAGE as WORDS")
@@ -114,9 +126,18 @@ def _open_question(store: Store, id_: str) -> Question:
     raise Mistake(f"No question {id_} is open.")
 
 
-def _decision(question: Question, actions: tuple[Action, ...], gist: str) -> Proposed:
+def _decision(store: Store, question: Question, actions: tuple[Action, ...], gist: str) -> Proposed:
     summary = f"Question {question.id} is answered: {gist}."
-    return Proposed(Decide(question.entry, question.id, actions), frozenset({question.doubt.office}), summary)
+    change: Change = Decide(question.entry, question.id, actions)
+    if question.quotation:
+        fact = AnswerInherited(question=question.id, actions=actions, private=question.private)
+        change = Enter(_handed_over(store), (fact,))
+    return Proposed(change, frozenset({question.doubt.office}), summary, question=question.id)
+
+
+def _handed_over(store: Store) -> datetime:
+    state = store.snapshot().game.state
+    return state.began or state.now
 
 
 def _reworded(store: Store, entry: Entry, words: str) -> tuple[Action, ...]:

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from bot.desk.receipts import concerning, outcome, set_receipts
+from bot.desk.receipts import concerning, outcome
 from bot.desk.tickets import AboutAddress, with_ticket
 from bot.errors import Mistake
 from bot.game.facts import Introduce
@@ -20,6 +20,7 @@ from bot.reading.reader import read
 from bot.reports.duties import with_status
 from bot.rulekeeping.advice import advice, touched
 from bot.settings import ADDRESS
+from bot.store.handover import set_receipts
 from bot.store.journal import Entry
 from bot.store.rulings import Enter, Ruling
 
@@ -70,7 +71,7 @@ def try_out(shift: Shift, player: Player, entry: Entry, words: str) -> str:
 
 
 def switch_receipts(shift: Shift, player: Player, wanted: bool) -> str:
-    set_receipts(shift, player, wanted)
+    set_receipts(shift.store.db, player.name, wanted=wanted)
     if not wanted:
         return 'You will get no more receipts, hints or reminders to vote. "receipts on" brings them back.'
     return "Your receipts are on." if shift.settings.receipts else "The admin has switched receipts off for this game."

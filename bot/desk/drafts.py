@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from bot.desk.authority import Authority, authority_of
 from bot.desk.phrases import parse_time
-from bot.desk.questions import Batch, batch_of, note_asked
+from bot.desk.questions import Batch, batch_of, is_news, note_asked
 from bot.desk.reminders import to_remind
 from bot.desk.tickets import AboutDraft, with_ticket
 from bot.errors import Mistake
@@ -90,7 +90,7 @@ def _questions(shift: Shift, draft: Draft, for_holder: bool) -> Batch:
     """Those that could alter it come first."""
     holding = questions_over(shift.game, draft)
     own = (q for q in shift.game.state.questions.values() if q.doubt.office == draft.office)
-    others = [q for q in own if q.at >= shift.first_run and q not in holding]
+    others = [q for q in own if is_news(shift, q) and q not in holding]
     return batch_of(
         shift, (q for q in (*holding, *others) if not q.private or (for_holder and q.doubt.office == draft.office))
     )

@@ -7,19 +7,18 @@ from datetime import timedelta
 from msgspec import Struct
 
 from bot.desk.tickets import AboutQuestions, with_ticket
-from bot.game.acting import office_of
 from bot.game.stakes import Stakes, stakes
 from bot.game.state import Question
 from bot.game.table import Game
 from bot.game.wording import how_many
 from bot.offices.shift import Shift
 from bot.store.database import moment, ticks
+from bot.store.handover import quotation
 from bot.store.journal import Journal
 
 _BETWEEN_BATCHES = timedelta(hours=6)
 _BETWEEN_UNCONFIRMED = timedelta(days=3)  # so that a flood of strangers' mail is one batch
 _MOST_SHOWN, _MOST_UNCONFIRMED = 20, 5
-_MOST_LINES, _LONGEST_LINE = 12, 400
 
 
 class Asked(Struct, frozen=True):
@@ -39,24 +38,13 @@ class Batch(Struct, frozen=True):
 
 
 def as_asked(game: Game, journal: Journal, question: Question) -> Asked:
-    entry = journal.entry(question.entry)
-    assert entry  # the journal loses nothing
-    text = entry.letter.text.split("\n")
-    lines = [line[:_LONGEST_LINE] for first, last in _spans(journal, question) for line in text[first - 1 : last]]
-    shown = lines if len(lines) <= _MOST_LINES else [*lines[: _MOST_LINES - 1], "[...]"]
-    # The subject of a private letter may tell of its other business.
-    return Asked(question, "" if question.private else entry.letter.subject, shown, stakes(game, question))
+    quoted = quotation(journal, question)
+    return Asked(question, quoted.subject, quoted.lines, stakes(game, question))
 
 
-def _spans(journal: Journal, question: Question) -> list[tuple[int, int]]:
-    """Of a private letter, an officer sees only what is that office's business."""
-    doubt = question.doubt
-    if doubt.lines != (0, 0):
-        return [doubt.lines]
-    made = journal.reading(question.entry)
-    actions = made.reading.actions if made else ()
-    mine = [a.lines for a in actions if not question.private or doubt.office in (None, office_of(a))]
-    return sorted(set(mine) - {(0, 0)}) or ([] if question.private and doubt.office else [(1, _MOST_LINES + 1)])
+def is_news(shift: Shift, question: Question) -> bool:
+    """One about imported mail is not. One that was handed over is: replies to the old bot's mail would be lost."""
+    return question.at >= shift.first_run or question.quotation is not None
 
 
 def batch_of(shift: Shift, questions: Iterable[Question]) -> Batch:
@@ -78,7 +66,7 @@ def send_questions(shift: Shift) -> None:
     """An office that changes hands takes its questions along, since each is noted with the address that it went to."""
     unasked: dict[str, list[Question]] = defaultdict(list)
     for question in shift.game.state.questions.values():
-        if question.at >= shift.first_run and shift.serves(question.doubt.office):
+        if is_news(shift, question) and shift.serves(question.doubt.office):
             to = shift.address_of(question.doubt.office)
             if not shift.notes.has("asked", question.id, to):
                 unasked[to].append(question)

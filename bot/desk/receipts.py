@@ -18,6 +18,7 @@ from bot.offices.shift import Shift
 from bot.reading.reader import read
 from bot.reports.duties import with_status
 from bot.rulekeeping.advice import advice
+from bot.store.handover import receipts_are_off
 from bot.store.journal import Entry
 from bot.store.rulings import Ruling
 
@@ -26,11 +27,7 @@ _MOST_ADVISED = 5  # proposals in one message
 
 
 def wants_receipts(shift: Shift, player: Player) -> bool:
-    return shift.settings.receipts and not shift.store.db.mark(f"no receipts for {player.name}")
-
-
-def set_receipts(shift: Shift, player: Player, wanted: bool) -> None:
-    shift.store.db.set_mark(f"no receipts for {player.name}", int(not wanted))
+    return shift.settings.receipts and not receipts_are_off(shift.store.db, player.name)
 
 
 def warm_up(shift: Shift) -> None:

@@ -18,7 +18,7 @@ from bot.game.wording import when
 from bot.offices.news import point_of
 from bot.offices.revisions import call_for_revision, wrong_reports
 from bot.offices.shift import Shift
-from bot.store.rulings import Decide, Enter, Retime, Ruling
+from bot.store.rulings import Enter, Retime, Ruling
 from bot.templating.text import one_line
 
 FORMS = (*AMENDMENTS, *FACTS)
@@ -47,7 +47,7 @@ def propose(shift: Shift, who: Authority, words: str, reason: str, at: datetime 
 
 
 def with_reason(proposed: Sequence[Proposed], reason: str) -> list[Proposed]:
-    if not (reason := one_line(reason)) and not all(isinstance(each.change, Decide) for each in proposed):
+    if not (reason := one_line(reason)) and not all(each.question for each in proposed):
         raise Mistake('A ruling needs a reason, which the next report will show. Add "reason: ..." or --reason.')
     if len(reason) > LONGEST_REASON:
         raise Mistake(f"The reason is longer than {LONGEST_REASON} characters. Shorten it.")

@@ -117,10 +117,10 @@ class Visit:
             at = parse_time(request.at) if request.at else None
             return rulings.propose(shift, self.who, request.words, request.reason, at)
         if _is_sweep(request):
-            answered = {getattr(each.change, "question", None) for each in earlier}
+            answered = {each.question for each in earlier}
             newest = max((int(id_.partition(".")[0]) for id_ in asked), default=0)  # none that came since is swept
             left = (q for q in shift.game.state.questions.values() if q.entry <= newest and q.id not in answered)
-            found = ignoring(q for q in left if not q.vouched and self.who.covers(q.doubt.office))
+            found = ignoring(shift.store, (q for q in left if not q.vouched and self.who.covers(q.doubt.office)))
         elif "." in request.about or (not request.about and len(asked) == 1):
             found = answer(shift.store, request.about or asked[0], request.words)
         else:

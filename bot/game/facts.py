@@ -92,6 +92,14 @@ class Deem(Record, frozen=True, tag="deem"):
     actions: tuple[Action, ...]
 
 
+class AnswerInherited(Record, frozen=True, tag="answer_inherited"):
+    """The answer to a question that came with a handover."""
+
+    question: str
+    actions: tuple[Action, ...]
+    private: bool = False  # the question quotes mail that was sent to the bot alone
+
+
 class Ratify(Record, frozen=True, tag="ratify"):
     """Part of a state, in the form that `export` gives, becomes true."""
 
@@ -127,6 +135,7 @@ Fact = (
     | Permit
     | Happen
     | Deem
+    | AnswerInherited
     | Ratify
     | Archive
     | ChangeRules

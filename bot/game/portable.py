@@ -39,6 +39,7 @@ from bot.game.state import (
     Player,
     Proposal,
     Publication,
+    Question,
     Rule,
     State,
     Status,
@@ -78,7 +79,8 @@ class Written(Struct, kw_only=True, forbid_unknown_fields=True):
     flips: dict[str, list[Flip]] = {}
     rules: list[Rule] = []
     unapplied: list[int] = []
-    questions: list[Document] = []  # for the reader of the document: they are about mail that a successor lacks
+    questions: list[Document] = []  # one without a quotation is only for the reader of the document
+    no_receipts: list[str] = []  # players; that is for the desk, and no part of the state
 
 
 def open_game(document: Document | None, pack: Pack, dice: Dice, where: str = "The state") -> Game:
@@ -94,7 +96,12 @@ def open_game(document: Document | None, pack: Pack, dice: Dice, where: str = "T
     if written.as_of:  # a bare roster may go without, and begins with its first mail
         game.state.now = game.state.began = written.as_of
         game.state.inherited = written.includes_as_of
-    _carry_on(game, written, take(game, written, where, "0"))
+    keys = take(game, written, where, "0")
+    _carry_on(game, written, keys)
+    _take_questions(game, written, keys, where)
+    with located(f"{where}: no_receipts"):
+        for name in written.no_receipts:
+            game.named(name)
     if written.reported and "occasions" not in document:
         _recall_reports(game, written)
     catch_up(game)
@@ -156,7 +163,7 @@ def take(game: Game, written: Written, where: str, origin: str) -> dict[str, str
     for kind, take_one in takers.items():
         for n, given in enumerate(getattr(written, f"{kind}s")):
             matter = take_one(game, given, f"{where}: {kind}s[{n}]", f"{kind} {origin}.{n + 1}")
-            keys[str(given.get("key"))] = matter.key
+            keys[str(given.get("key", matter.key))] = matter.key
             _after_taking(game, matter, given)
     game.wake()
     return keys
@@ -205,6 +212,22 @@ def _carry_on(game: Game, written: Written, keys: dict[str, str]) -> None:
     state.unapplied = written.unapplied
     game.filed += written.rules
     state.rules_changed = max((rule.changed or state.now for rule in written.rules), default=None)
+
+
+def _take_questions(game: Game, written: Written, keys: dict[str, str], where: str) -> None:
+    for n, given in enumerate(written.questions):
+        if given.get("quotation") is not None:
+            id_ = f"0.{len(game.state.questions) + 1}"
+            fields = _rekeyed(given, keys) | {"id": id_, "entry": 0}
+            game.state.questions[id_] = typed(fields, Question, f"{where}: questions[{n}]")
+
+
+def _rekeyed(value: Any, keys: dict[str, str]) -> Any:
+    if isinstance(value, dict):
+        return {name: _rekeyed(inner, keys) for name, inner in value.items()}
+    if isinstance(value, list):
+        return [_rekeyed(inner, keys) for inner in value]
+    return keys.get(value, value) if isinstance(value, str) else value
 
 
 def export(game: Game, history: History) -> Document:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bot.documents import convert
 from bot.errors import Mistake
-from bot.game import facts, offices, roster, voting
+from bot.game import facts, inherited, offices, roster, voting
 from bot.game.acting import attempt, kind_of
 from bot.game.economy import flips, holdings, switches
 from bot.game.economy.handlers import FACTS
@@ -157,6 +157,7 @@ _HANDLERS: dict[type, Callable[[Game, Any], None]] = {
     facts.Introduce: roster.introduce,
     facts.Permit: roster.permit,
     facts.Deem: _deem,
+    facts.AnswerInherited: inherited.answer,
     facts.ChangeRules: _change_rules,
     facts.SetSwitch: _as_written(_set_switch),
     facts.Ratify: _as_written(_ratify),

@@ -244,6 +244,17 @@ class Rule(Part, kw_only=True, tag="rule"):
 Matter = Proposal | Case | Intent | Publication | Claim | Rule
 
 
+class Quotation(Part, kw_only=True):
+    """As much of a message as a question about it needs."""
+
+    address: str = ""
+    name: str = ""
+    subject: str = ""
+    lines: list[str] = []
+    actions: tuple[Action, ...] = ()  # all that it does, if the question is who wrote it
+    voted_since: dict[str, list[int]] = {}  # by voter, where a ballot changed between the message and a handover
+
+
 class Question(Part, kw_only=True):
     """A doubt that waits for an officer."""
 
@@ -255,6 +266,7 @@ class Question(Part, kw_only=True):
     vouched: bool = True  # False if the doubt is about who wrote it
     private: bool = False  # it quotes mail that was sent to the bot alone
     voter: str | None = None  # set if it is about the condition of this player's ballot
+    quotation: Quotation | None = None  # set if it came with a handover; then it has no message, and `entry` is 0
 
 
 class Occasion(Part, kw_only=True):

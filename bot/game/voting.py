@@ -235,12 +235,25 @@ def cancel_ballots(game: Game, player: Player) -> None:
     """Cancel the player's votes on every decision whose result is not yet published."""
     for proposal in game.state.proposals.values():
         if proposal.status in UNDECIDED and player.name in proposal.ballots:
-            _withdraw(game, player, proposal)
-            if proposal.standing:
-                proposal.standing.strengths.pop(player.name, None)
-            _recount(game, proposal)
-            text = f"{player.name}'s vote on {proposal_name(proposal)} is cancelled."
-            game.record("cancelled", text, actor=player.name, office="assessor", matter=proposal.key, secret=True)
+            _cancel(game, player, proposal)
+
+
+def drop_conditional(game: Game, player: Player, proposal: Proposal) -> None:
+    """Where a voter casts several ballots, the plain ones stay."""
+    if plain := [ballot for ballot in proposal.ballots.get(player.name, ()) if isinstance(ballot.choice, Word)]:
+        proposal.ballots[player.name] = plain
+        _recount(game, proposal)
+    else:
+        _cancel(game, player, proposal)
+
+
+def _cancel(game: Game, player: Player, proposal: Proposal) -> None:
+    _withdraw(game, player, proposal)
+    if proposal.standing:
+        proposal.standing.strengths.pop(player.name, None)
+    _recount(game, proposal)
+    text = f"{player.name}'s vote on {proposal_name(proposal)} is cancelled."
+    game.record("cancelled", text, actor=player.name, office="assessor", matter=proposal.key, secret=True)
 
 
 def period_ends(game: Game, proposal: Proposal) -> None:

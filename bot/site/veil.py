@@ -6,7 +6,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from bot.game.events import Event, Source
-from bot.game.facts import Deem
+from bot.game.facts import AnswerInherited, Deem
 from bot.game.secrecy import is_hidden, is_public
 from bot.game.state import UNDECIDED, Case, Claim, Intent, Matter, Proposal, Publication, Rule
 from bot.game.timeline import NEVER
@@ -100,7 +100,7 @@ class Veil:
             undone = self._journal.ruling(change.ruling)
             return undone is None or self.hides_words(undone)
         if isinstance(change, Enter):
-            return secrets and any(isinstance(fact, Deem) for fact in change.facts)
+            return secrets and any(isinstance(fact, Deem | AnswerInherited) for fact in change.facts)
         return secrets and any(map(self.hides_lines, self._history.events(entry=change.entry)))
 
     @cached_property

@@ -5,7 +5,7 @@ from datetime import datetime
 from bot.game.actions import CallCase, Propose, Ref
 from bot.game.economy.draws import Draw
 from bot.game.events import Event
-from bot.game.facts import Deem
+from bot.game.facts import AnswerInherited, Deem
 from bot.game.history import M, RulingNote
 from bot.game.table import Game
 from bot.mail.letter import Letter
@@ -68,6 +68,8 @@ class Snapshot:
         if not isinstance(change, Enter):
             letter = self.letter(change.entry)
             return letter is not None and not letter.public
+        if any(isinstance(fact, AnswerInherited) and fact.private for fact in change.facts):
+            return True
         deemed = (action for fact in change.facts if isinstance(fact, Deem) for action in fact.actions)
         return any(
             isinstance(a, Propose | CallCase) and a.__struct_config__.tag in self.game.pack.private for a in deemed

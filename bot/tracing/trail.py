@@ -86,7 +86,9 @@ class Trail:
         self.section(
             "Open questions",
             (
-                self.statement(f"Question {q.id}, for {q.sender}: {q.doubt.reason}", Source(q.entry, q.doubt.lines))
+                self.statement(
+                    f"Question {q.id}, for {q.sender}: {q.doubt.reason}", Source(q.entry or None, q.doubt.lines)
+                )
                 for q in waiting
                 if self.asker.covers(q.doubt.office) or not q.private
             ),

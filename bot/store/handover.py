@@ -1,0 +1,74 @@
+"""What a successor needs beside the state: the words that open questions are about, and who wants no receipts."""
+
+from collections.abc import Sequence
+
+from msgspec import to_builtins
+from msgspec.structs import replace
+
+from bot.game import portable
+from bot.game.acting import office_of
+from bot.game.actions import Action
+from bot.game.opening import Document
+from bot.game.state import INSTANT, Question, Quotation, Status
+from bot.store.database import Database
+from bot.store.journal import Journal
+from bot.store.snapshot import Snapshot
+
+_MOST_LINES, _LONGEST_LINE = 12, 400
+
+
+def receipts_are_off(db: Database, name: str) -> bool:
+    return bool(db.mark(f"no receipts for {name}"))
+
+
+def set_receipts(db: Database, name: str, *, wanted: bool) -> None:
+    db.set_mark(f"no receipts for {name}", int(not wanted))
+
+
+def export(journal: Journal, snapshot: Snapshot) -> Document:
+    state = snapshot.game.state
+    questions = [
+        replace(question, quotation=replace(quotation(journal, question), voted_since=_voted_since(snapshot, question)))
+        for question in state.questions.values()
+    ]
+    return portable.export(snapshot.game, snapshot) | {
+        "questions": to_builtins(questions),
+        "no_receipts": [name for name in state.players if receipts_are_off(journal.db, name)],
+    }
+
+
+def quotation(journal: Journal, question: Question) -> Quotation:
+    if question.quotation:
+        return question.quotation
+    entry, made = journal.entry(question.entry), journal.reading(question.entry)
+    assert entry  # the journal loses nothing
+    letter, actions = entry.letter, made.reading.actions if made else ()
+    text = letter.text.split("\n")
+    lines = [line[:_LONGEST_LINE] for first, last in _spans(question, actions) for line in text[first - 1 : last]]
+    return Quotation(
+        address=letter.address,
+        name=letter.name.strip() or letter.address.partition("@")[0],
+        subject="" if question.private else letter.subject,  # it may tell of a private letter's other business
+        lines=lines if len(lines) <= _MOST_LINES else [*lines[: _MOST_LINES - 1], "[...]"],
+        actions=actions if not question.vouched and question.id.endswith(".0") else (),
+    )
+
+
+def _spans(question: Question, actions: Sequence[Action]) -> list[tuple[int, int]]:
+    """Of a private letter, an officer sees only what is that office's business."""
+    doubt = question.doubt
+    if doubt.lines != (0, 0):
+        return [doubt.lines]
+    mine = [a.lines for a in actions if not question.private or doubt.office in (None, office_of(a))]
+    return sorted(set(mine) - {(0, 0)}) or ([] if question.private and doubt.office else [(1, _MOST_LINES + 1)])
+
+
+def _voted_since(snapshot: Snapshot, question: Question) -> dict[str, list[int]]:
+    """Of every voter, since the answer may say that the message was anyone's."""
+    found = {name: set(numbers) for name, numbers in (question.quotation or Quotation()).voted_since.items()}
+    for proposal in (p for p in snapshot.game.state.proposals.values() if p.status in (Status.VOTING, Status.CLOSED)):
+        for event in snapshot.events(since=question.at - INSTANT, matter=proposal.key):
+            above = event.source.entry == question.entry and event.source.lines <= question.doubt.lines
+            if event.kind in ("vote", "retract_vote", "cancelled") and event.actor and not (event.failed or above):
+                found.setdefault(event.actor, set()).add(proposal.id or 0)
+    return {name: sorted(numbers) for name, numbers in found.items()}
