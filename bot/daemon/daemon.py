@@ -39,7 +39,6 @@ class Daemon:
         self._rounds_begun = self._last_round = 0
         self._batches = 0
         self._down_since: datetime | None = None
-        self._admin_knows = False  # of a fault that the outbox cannot record
 
     async def run(self) -> None:
         """Until cancelled. Every step is committed as it is taken, so it may be stopped or killed at any moment."""
@@ -85,7 +84,7 @@ class Daemon:
         await self._fetch(inbox, now)
         more_to_do = make_round(self._store, now)
         set_pulse(self._store, Pulse(inbox_read=now))
-        self._down_since, self._admin_knows = None, False
+        self._down_since = None
         self._sender.wake(may_post=True)
         async with self._round_ended:
             self._last_round = self._rounds_begun
@@ -112,24 +111,28 @@ class Daemon:
         self._webmaster.wake()
 
     async def _report(self, error: Exception) -> None:
+        try:
+            self._record(error)
+        except sqlite3.Error as fault:
+            await self._sender.report_unwritable(fault)
+        else:
+            if isinstance(error, sqlite3.OperationalError):  # there was room for the pulse, and no more
+                await self._sender.report_unwritable(error)
+        self._sender.wake(may_post=False)
+
+    def _record(self, error: Exception) -> None:
         now = self._clock.now()
         self._down_since = self._down_since or now
+        subject, text, urgent = "The daemon cannot go on", f"{type(error).__name__}: {error}", False
         if isinstance(error, MailError):
             subject, text = "The inbox cannot be read", error.message
             urgent = error.needs_admin or now - self._down_since >= _TOLERATED
             log.warning("%s", text)
-        else:
-            subject, text, urgent = "The daemon cannot go on", f"{type(error).__name__}: {error}", True
-            log.error("%s", text, exc_info=not isinstance(error, sqlite3.OperationalError))
-        try:
-            with self._store.db.writing():
-                last_read = pulse(self._store).inbox_read
-                set_pulse(self._store, Pulse(last_read, text))
-                if urgent:
-                    Shift(self._store, now).alert(f"down since {last_read}", subject, text)
-        except sqlite3.Error as fault:
-            news = f"{fault}.\n\nNo mail is lost, and the bot carries on by itself once it can write again."
-            self._admin_knows = self._admin_knows or await self._sender.tell_admin(
-                "The database cannot be written", news
-            )
-        self._sender.wake(may_post=False)
+        elif not isinstance(error, sqlite3.OperationalError):
+            urgent = True
+            log.error("%s", text, exc_info=error)
+        with self._store.db.writing():
+            last_read = pulse(self._store).inbox_read
+            set_pulse(self._store, Pulse(last_read, text))
+            if urgent:
+                Shift(self._store, now).alert(f"down since {last_read}", subject, text)

@@ -1,19 +1,23 @@
 """Whether the daemon runs and all is well, as the daemon records it and `nomicbot status` tells it."""
 
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
+from pathlib import Path
 
 from filelock import FileLock, Timeout
 from msgspec import Struct, json
 
 from bot.errors import Mistake
+from bot.mail.limits import MESSAGE_BYTES
 from bot.offices.tracking import PATIENCE
 from bot.settings import Settings
 from bot.store.outbox import IN_FLIGHT, Outgoing, Stage
 from bot.store.store import Store
 
 _SILENCE = timedelta(minutes=15)  # a working daemon reads the inbox every few minutes
+SMTP_TROUBLE = "smtp trouble"  # the mark that says why no mail can leave until a setting is mended
 
 
 class Pulse(Struct, frozen=True):
@@ -54,6 +58,10 @@ def health(store: Store, now: datetime) -> Health:
     unfinished = [mail for mail in store.outbox.at_stage(*IN_FLIGHT) if mail.is_post or mail.stage is Stage.QUEUED]
     refused = [mail for mail in store.outbox.at_stage(Stage.REFUSED) if mail.is_post]
     problems = [_stuck(mail) for mail in (*unfinished, *refused) if _needs_a_person(mail, now)]
+    if running and unfinished and (refusal := store.db.mark(SMTP_TROUBLE)):
+        problems.insert(0, refusal)
+    if shortage := lack_of_room(store.settings):
+        problems.insert(0, shortage)
     if running and last.trouble:
         problems.insert(0, last.trouble)
     elif running and last.inbox_read and now - last.inbox_read > _SILENCE:
@@ -68,6 +76,18 @@ def health(store: Store, now: datetime) -> Health:
     )
 
 
+def lack_of_room(settings: Settings) -> str | None:
+    """Asked of the disk itself, since on a full one the daemon cannot record its trouble."""
+    path = settings.database_path.resolve()
+    if (free := shutil.disk_usage(path).free) >= MESSAGE_BYTES:
+        return None
+    return f"The disk that holds {path} has only {free // 1024} KB free. Make room."
+
+
+def lock_path(settings: Settings) -> Path:
+    return Path(f"{settings.database_path.resolve()}.lock")
+
+
 def _needs_a_person(mail: Outgoing, now: datetime) -> bool:
     since = mail.queued if mail.attempts else mail.changed
     return mail.stage in (Stage.HELD, Stage.REFUSED) or now - since >= PATIENCE
@@ -78,10 +98,12 @@ def _stuck(mail: Outgoing) -> str:
 
 
 def _lock(settings: Settings) -> FileLock:
-    return FileLock(f"{settings.database_path.resolve()}.lock", mode=0o600)
+    return FileLock(lock_path(settings), mode=0o600)
 
 
 def _is_running(settings: Settings) -> bool:
+    if not lock_path(settings).exists():  # one made by a monitor that runs as root would shut the daemon out
+        return False
     try:
         with _lock(settings).acquire(blocking=False):
             return False

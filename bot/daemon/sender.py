@@ -7,6 +7,7 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 
 from bot.daemon.clock import Clock
+from bot.daemon.health import SMTP_TROUBLE
 from bot.daemon.waiting import first_of
 from bot.mail.compose import compose, new_message_id
 from bot.mail.smtp import Fate, Sent, send
@@ -18,6 +19,7 @@ from bot.store.store import Store
 
 log = logging.getLogger(__name__)
 _FIRST_RETRY, _LONGEST_RETRY = timedelta(seconds=15), timedelta(minutes=30)
+_RECOVERY = timedelta(hours=1)  # a nearly full disk takes some writes, so one success does not end the fault
 
 
 class _Withdrawn(Exception):
@@ -29,6 +31,8 @@ class Sender:
         self._store, self._server, self._clock, self._on_post = store, server, clock, on_post
         self._woken = asyncio.Event()
         self._may_post = False
+        self._admin_knows = False  # that the database cannot be written
+        self._last_unwritable = clock.now()
         self.idle = asyncio.Event()
         self.tries = 0
 
@@ -43,15 +47,24 @@ class Sender:
             self._woken.clear()
             try:
                 next_try = await self._send_what_is_ready()
-            except sqlite3.OperationalError as error:  # the reading loop meets the same fault, and reports it
-                log.error("The outbox could not be written: %s", error)
-                next_try = None
+            except sqlite3.OperationalError as error:
+                await self.report_unwritable(error)
+                next_try = None  # the reading loop wakes this one every few minutes
             if not self._woken.is_set():
                 self.idle.set()
             await first_of(self._woken.wait(), self._clock.sleep_until(next_try))
 
-    async def tell_admin(self, subject: str, text: str) -> bool:
-        """Past the outbox, for when the database itself is the trouble."""
+    async def report_unwritable(self, fault: sqlite3.Error) -> None:
+        """The admin is told once, and past the outbox, since the database itself is the trouble."""
+        problem = f"{self._store.settings.database_path.resolve()} cannot be written: {fault}."
+        log.error("%s", problem)
+        before, self._last_unwritable = self._last_unwritable, self._clock.now()
+        if not self._admin_knows or self._last_unwritable - before > _RECOVERY:
+            self._admin_knows = True  # first, as the other loop may meet the fault meanwhile
+            news = f"{problem}\n\nNo mail is lost, and the bot carries on by itself once it can write again.\n"
+            self._admin_knows = await self._tell_admin("The database cannot be written", news)
+
+    async def _tell_admin(self, subject: str, text: str) -> bool:
         sender, admin = self._store.settings.address, self._store.settings.admin
         raw = compose(
             sender=sender,
@@ -113,6 +126,7 @@ class Sender:
             log.info('Sent "%s" to %s', mail.subject, mail.recipient)
         else:
             log.warning('Sending "%s" to %s: %s. %s', mail.subject, mail.recipient, sent.fate, sent.detail)
+        self._store.db.set_mark(SMTP_TROUBLE, sent.detail if sent.needs_admin else None)
         match sent.fate:
             case Fate.ACCEPTED:
                 outbox.move(mail, Stage.ACCEPTED if mail.is_post else Stage.DELIVERED, now, sent.detail)

@@ -11,6 +11,7 @@ from itertools import count
 import pytest
 
 from bot.daemon import daemon
+from bot.daemon.health import health
 from bot.daemon.webmaster import Webmaster
 from bot.game.facts import Adjust
 from bot.settings import load_settings
@@ -186,6 +187,46 @@ async def test_a_full_disk_is_reported_once_and_loses_nothing(tmp_path):
             assert (paid(stage), alerts(stage)) == (0, ["The database cannot be written"])
         await stage.settle()
         assert paid(stage) == 1
+
+
+@pytest.mark.parametrize("too_big", ["INSERT INTO deliveries", "INSERT INTO outbox", "UPDATE outbox"])
+@in_loop
+async def test_a_disk_that_takes_only_some_writes_is_reported_once_each_time_that_it_fills(tmp_path, too_big):
+    full, failures = False, []
+
+    def nearly_full(write):
+        def attempt(sql, *values):
+            if full and sql.replace(" OR IGNORE", "").startswith(too_big):
+                failures.append(sql)
+                raise sqlite3.OperationalError("database or disk is full")
+            return write(sql, *values)
+
+        return attempt
+
+    async with live_game(tmp_path, *OFFICERS, modes={"accountor": "draft"}) as stage:
+        db = stage.store.db
+        db.run, db.run_many = nearly_full(db.run), nearly_full(db.run_many)
+        for times in (1, 2):
+            full = True
+            for _ in range(2):
+                failures.clear()
+                await stage.servers.write("Ada", "ada@example.org", "business@lists.example.org", "Pay", PAYMENT)
+                await eventually(lambda: failures)
+            full = False
+            await stage.pass_until(stage.clock.now() + timedelta(hours=2))
+            assert alerts(stage) == ["The database cannot be written"] * times
+            assert paid(stage) == len(mail_to(stage, "Ada")) == 2 * times
+
+
+@in_loop
+async def test_status_tells_at_once_of_a_refused_smtp_login(tmp_path):
+    async with live_game(tmp_path, *OFFICERS, modes={"accountor": "draft"}) as stage:
+        stage.servers.rcpt_replies.append("530 Authentication required")
+        await stage.write("Ada", PAYMENT)
+        [problem] = health(stage.store, stage.clock.now()).problems
+        assert "Set smtp.user" in problem
+        await stage.pass_until(stage.clock.now() + timedelta(minutes=1))
+        assert health(stage.store, stage.clock.now()).problems == []
 
 
 @in_loop
