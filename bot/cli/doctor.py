@@ -50,7 +50,7 @@ async def _findings() -> AsyncIterator[Finding]:
         return
     yield Finding(Grade.OK, "settings", f"{CONFIG} is valid.")
     has_database = False
-    for finding in examine_files(settings):
+    for finding in examine_files(settings, now()):
         has_database |= (finding.topic, finding.grade) == ("database", Grade.OK)
         yield finding
     async for finding in examine_servers(settings):

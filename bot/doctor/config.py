@@ -24,6 +24,8 @@ def write_config(settings: Settings) -> None:
         with open(path, "x", encoding="utf-8", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
             file.write("\n".join(_tables(settings)))
     except OSError as error:
+        if error.filename is None:  # it was made but not filled, and the next `init` would take it as it is
+            path.unlink()
         raise Mistake(f"Cannot write {path}: {error.strerror}.") from None
 
 

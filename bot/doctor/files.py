@@ -3,11 +3,14 @@
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from datetime import datetime
 
+from bot.daemon.health import lack_of_room
 from bot.doctor.findings import Finding, Grade
 from bot.doctor.secrets import exposed_secrets
 from bot.errors import Mistake
 from bot.packs.loading import build_pack, load_versions
+from bot.packs.versions import to_adopt
 from bot.reports import compose
 from bot.settings import ROLES, Mode, Settings
 from bot.store.database import Database
@@ -15,7 +18,7 @@ from bot.store.store import Store
 from bot.templating import templates_for
 
 
-def examine_files(settings: Settings) -> Iterator[Finding]:
+def examine_files(settings: Settings, now: datetime) -> Iterator[Finding]:
     for path in exposed_secrets(settings):
         yield Finding(Grade.FAULT, "secrets", f"Other users can get at {path}. Run: chmod 600 {path}")
     tests = (("pack", _pack), ("database", _database))
@@ -23,6 +26,7 @@ def examine_files(settings: Settings) -> Iterator[Finding]:
     yield from findings
     if all(finding.grade is Grade.OK for finding in findings):
         yield _finding("templates", _templates, settings)
+        yield from _unadopted(settings, now)
 
 
 def _finding(topic: str, test: Callable[[Settings], str], settings: Settings) -> Finding:
@@ -52,10 +56,22 @@ def _pack(settings: Settings) -> str:
     return f"{settings.game} is valid."
 
 
+def _unadopted(settings: Settings, now: datetime) -> Iterator[Finding]:
+    with closing(Store.open(settings)) as store:
+        kept = list(store.journal.pack_versions().values())
+    # `pack adopt` dates a change a moment ahead, and later still if the journal is ahead of the clock.
+    since = max([now, *(version.since for version in kept if version.since)])
+    if to_adopt(kept, load_versions(settings.game, settings.folder), since):
+        cure = "`nomicbot pack check` shows the difference, and `nomicbot pack adopt` makes the change."
+        yield Finding(Grade.NOTE, "pack", f"The game does not play by the files of {settings.game}. {cure}")
+
+
 def _database(settings: Settings) -> str:
     path = settings.database_path
     if not path.exists():
         raise Mistake(f"There is no game in {path}. Start one with `nomicbot init`.")
+    if shortage := lack_of_room(settings):  # a trial write is taken back before it needs any
+        raise Mistake(shortage)
     try:
         with closing(Database(path)) as db:
             verdict = db.value("PRAGMA quick_check(1)")

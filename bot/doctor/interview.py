@@ -58,7 +58,7 @@ def interview(game: str | None, head: Head | None) -> Settings:
     settings = assumed_settings(game) if game else _ask("Game", assumed_settings, DEFAULT_GAME)
     if head is None:
         click.echo("A post that the list sent to the bot's mailbox, saved with its headers, answers most questions.")
-        head = _ask("Its file (Enter for none)", lambda typed: read_sample(Path(typed)) if typed else _NOTHING, "")
+        head = _ask("Its file (Enter for none)", _sample_at, "")
     settings = _ask("The bot's address", lambda typed: replace(settings, address=typed), sample.recipient_in(head))
     settings = _ask("Your address, for alerts", lambda typed: replace(settings, admin=typed))
     settings = _with_forums(settings, sample.forum_in(head))
@@ -78,6 +78,11 @@ def _ask(question: str, make: Callable[[str], T], default: str | None = None) ->
 
     answer: T = click.prompt(question, default=default, show_default=bool(default), value_proc=made)
     return answer
+
+
+def _sample_at(typed: str) -> Head:
+    """A terminal puts quotes round the name of a file that is dragged into it."""
+    return read_sample(Path(typed.strip("'\""))) if typed else _NOTHING
 
 
 def _with_forums(settings: Settings, learnt: Forum | None) -> Settings:

@@ -10,4 +10,4 @@ def exposed_secrets(settings: Settings) -> list[Path]:
     paths = [settings.folder / f"{settings.database}{suffix}" for suffix in ("", "-wal", "-shm")]
     if any(server and server.password for server in (settings.imap, settings.smtp)):
         paths.append(settings.folder / CONFIG)
-    return [path for path in paths if path.exists() and path.stat().st_mode & 0o077]
+    return [path for path in paths if path.is_file() and path.stat().st_mode & 0o077]

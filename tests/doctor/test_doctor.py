@@ -66,6 +66,22 @@ def test_a_broken_folder_gets_a_cure(config, harm, cure):
     assert status == 1 and cure in said
 
 
+def test_a_folder_named_as_the_database_is_not_to_be_chmodded(config):
+    config.write_text(config.read_text().replace('"game.db"', '""'))
+    config.parent.chmod(0o755)
+    assert "chmod" not in command("doctor")[1]
+
+
+def test_notes_a_pack_that_is_not_the_one_in_force(config):
+    assert "pack adopt" not in command("doctor")[1]
+    Path("packs/ours").mkdir(parents=True)
+    Path("packs/ours/pack.toml").write_text('extends = "agora"\ntitle = "Ours"\n')
+    config.write_text(config.read_text().replace('"agora"', '"ours"'))
+    assert "pack adopt" in command("doctor")[1]
+    command("pack", "adopt")
+    assert "pack adopt" not in command("doctor")[1]
+
+
 def found(*raws, in_junk=False):
     findings = examine_mail([Delivery.of(raw, SETTINGS, in_junk) for raw in raws], SETTINGS)
     return [finding for finding in findings if "discussion@" not in finding.text]

@@ -1,3 +1,4 @@
+import errno
 import tomllib
 from pathlib import Path
 
@@ -64,7 +65,7 @@ def test_the_authors_own_signature_is_not_taken_for_the_lists():
 def test_with_a_sample_most_answers_are_enter(answer):
     password = 'abcd "é\\ 🔑'
     result = answer(
-        "", "post.eml", "", "me@example.net", "", "chat@lists.example.org", "n", "", "", "", "", "", password
+        "", "'post.eml' ", "", "me@example.net", "", "chat@lists.example.org", "n", "", "", "", "", "", password
     )
     assert result.exit_code == 0 and "abcd" not in result.output
     settings = load_settings(Path())
@@ -115,6 +116,14 @@ def test_a_wrong_option_leaves_nothing_behind(words):
     Path("private.eml").write_bytes(post(listed=""))
     assert run(*words).exit_code == 1
     assert sorted(path.name for path in Path().iterdir()) == ["post.eml", "private.eml"]
+
+
+def test_a_full_disk_leaves_no_empty_config(monkeypatch):
+    def no_room(settings):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("bot.doctor.config._tables", no_room)
+    assert "No space left" in run().output and not Path("config.toml").exists()
 
 
 def test_the_manuals_examples_are_valid():
