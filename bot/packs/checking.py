@@ -8,8 +8,9 @@ from typing import Any
 from msgspec import inspect
 
 from bot.errors import Mistake, suggestion
+from bot.packs.calculation import FUNCTIONS, identifier
 from bot.packs.economy import Asset
-from bot.packs.formula import FUNCTIONS, Formula, Wording, identifier
+from bot.packs.formula import Formula, Wording
 from bot.packs.phrasing import Gap, Phrase, Phrasing
 from bot.packs.procedures import HAPPENINGS, Cost, CustomAction, Effect, Loop, Procedure, Trigger
 from bot.packs.schema import Pack

@@ -8,7 +8,8 @@ from typing import Annotated, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.packs.formula import Formula, Wording, given, identifier
+from bot.packs.calculation import identifier
+from bot.packs.formula import Formula, Wording, given
 from bot.packs.phrasing import Phrasing, Saying
 from bot.packs.procedures import Blank, CustomAction, Trigger
 from bot.packs.values import Section

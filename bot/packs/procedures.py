@@ -5,7 +5,8 @@ from typing import Literal
 
 from msgspec import field
 
-from bot.packs.formula import Formula, Wording, identifier
+from bot.packs.calculation import identifier
+from bot.packs.formula import Formula, Wording
 from bot.packs.phrasing import Phrasing
 from bot.packs.values import Cron, Section, Span
 

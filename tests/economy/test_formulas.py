@@ -32,6 +32,10 @@ def value(text):
         ("player.aggression", "Negligible"),
         ("day(now + days(1.5))", 3),
         ("only([]).author.blots", None),
+        ("[0 < 1 <= 1, 0 < 2 <= 1, 1 < 0 < 1 / 0]", [True, False, False]),
+        ("[0 or 5, 2 and 0, nothing and 1 / 0, 3 or 1 / 0, not 3]", [5, 0, None, 3, False]),
+        ("[10 * a + b for a in [1, 2, 3] if a != 2 for b in [a, 0] if b < 3]", [11, 10, 30]),
+        ("[[n for n in [n + 1]] + [n] for n in [1]]", [[2, 1]]),
     ],
 )
 def test_formulas_are_exact_and_speak_the_games_words(text, expected):
@@ -45,7 +49,11 @@ def test_what_the_language_lacks_is_refused_when_it_is_parsed(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["1 / 0", "player.__class__", "player.thing", "now.year", "'a' * 9", "'%9s' % 1", "[1][4]", "list([])"]
+    "text",
+    [
+        *("1 / 0", "player.__class__", "player.thing", "now.year", "'a' * 9", "'%9s' % 1", "[1][4]", "list([])"),
+        *("days('9')", "[f(1) for f in [player]]", "[[a for a in digits(0, 200)] for b in digits(0, 200)]"),
+    ],
 )
 def test_what_cannot_be_worked_out_is_a_refusal_that_quotes_the_formula(text):
     with pytest.raises(Refusal, match="The formula"):

@@ -44,13 +44,13 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
 
 
 def evaluate(game: Game, formula: Formula, /, **names: Any) -> Any:
-    known, functions = {}, {}
+    known = {}
     for name in formula.names:
         known[name] = present(game, names[name] if name in names else _always(game, name))
     for name in formula.calls & FUNCTIONS.keys() if formula.calls else ():
-        functions[name] = partial(FUNCTIONS[name], game)
+        known[name] = partial(FUNCTIONS[name], game)
     try:
-        return unwrap(formula.work_out(known, functions))
+        return unwrap(formula.work_out(known))
     except Unworkable as trouble:
         raise Refusal(str(trouble)) from None
 

@@ -1,7 +1,6 @@
 """The game as formulas see it. Each table gives the words that can follow a dot."""
 
 from collections.abc import Callable
-from operator import attrgetter
 from typing import Any
 
 from msgspec import Struct
@@ -12,7 +11,7 @@ from bot.game.economy.switches import value_of
 from bot.game.offices import complexity, held_by
 from bot.game.state import Case, Count, Item, Occasion, Player, Proposal, State, Tally
 from bot.game.table import Game, Refusal
-from bot.packs.formula import Subject, exact
+from bot.packs.calculation import Subject, exact
 
 Words = dict[str, Callable[[Game, Any], Any]]
 
@@ -29,7 +28,7 @@ def owner_of(game: Game, item: Item) -> Player | None:
 
 def _fields(*names: str, **renamed: str) -> Words:
     def field(name: str) -> Callable[[Game, Any], Any]:
-        return lambda _, thing: attrgetter(name)(thing)
+        return lambda _, thing: getattr(thing, name)
 
     return {word: field(name) for word, name in ({name: name for name in names} | renamed).items()}
 
@@ -91,6 +90,8 @@ WORDS: dict[type, Words] = {
 
 
 class View(Subject):
+    __slots__ = ("game", "thing")
+
     def __init__(self, game: Game, thing: Any) -> None:
         self.game, self.thing = game, thing
 
@@ -99,7 +100,7 @@ class View(Subject):
         if getter := WORDS[type(thing)].get(word):
             return present(game, getter(game, thing))
         if isinstance(thing, Player) and word in game.pack.balance_words:
-            return sum(thing.holdings.get(currency, 0) for currency in game.pack.balance_words[word])
+            return sum([thing.holdings.get(currency, 0) for currency in game.pack.balance_words[word]])
         if isinstance(thing, State) and word in thing.clock:
             return thing.clock[word]
         try:

@@ -8,8 +8,8 @@ from bot.errors import suggestion
 from bot.game.actions import Value
 from bot.game.state import Item, Player, Proposal
 from bot.game.table import Game, Refusal
+from bot.packs.calculation import exact, identifier
 from bot.packs.economy import Switch
-from bot.packs.formula import exact, identifier
 
 Bearer = Player | Proposal | Item | None  # None is the game
 _OF = {Player: "player", Proposal: "proposal", Item: "item", type(None): "game"}
