@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.game.actions import Action, Lines, Ref, Vote
-from bot.game.moves import Doubt, Option, Reading
+from bot.game.moves import Doubt, Option
 from bot.game.table import Game
 from bot.mail.letter import Letter
 from bot.reading.blocks import Block, Role, split_blocks, without_marks
@@ -26,16 +26,7 @@ T = TypeVar("T")
 
 _ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w.-]+")
 
-
-class Earlier(Struct, frozen=True):
-    """The message that a letter answers."""
-
-    entry: int
-    letter: Letter
-    reading: Reading
-
-
-Parent = Callable[[], Earlier | None]
+Parent = Callable[[], int | None]  # looks up the journal's number for the message that a letter answers
 
 
 class Topic(Struct):
@@ -96,7 +87,7 @@ class Message:
         return names_of(self.game)
 
     @cached_property
-    def earlier(self) -> Earlier | None:
+    def answered(self) -> int | None:
         return self.parent() if self.parent else None
 
     @cached_property

@@ -7,11 +7,9 @@ from bot.game.moves import Doubt, Reading
 from bot.game.table import Game
 from bot.mail.letter import Letter, Nature
 from bot.reading.limits import DEEPEST_QUOTE, PastLimit
-from bot.reading.message import Earlier, Message, Parent
+from bot.reading.message import Message, Parent
 from bot.reading.posts import read_post
 from bot.reading.sentences import read_message
-
-__all__ = ["Earlier", "read"]
 
 _CHAT = Reading(classes=("chat",))
 _CLASSES: dict[str, tuple[type[act.Action], ...]] = {

@@ -9,14 +9,15 @@ from bot.game.table import Game
 from bot.mail.letter import Letter, Nature
 from bot.store.journal import Interpretation, Journal
 from bot.store.outbox import Outbox
+from bot.store.timeline import Rank, Step, Timeline
 
 log = logging.getLogger(__name__)
 _OFFICES: dict[type[Action], str] = {Distribute: "promoter", Resolve: "assessor", Remind: "assessor", Assign: "clerk"}
 
 
 class Interpreter:
-    def __init__(self, journal: Journal, outbox: Outbox, address: str) -> None:
-        self._journal, self._outbox, self._address = journal, outbox, address
+    def __init__(self, journal: Journal, timeline: Timeline, outbox: Outbox, address: str) -> None:
+        self._journal, self._timeline, self._outbox, self._address = journal, timeline, outbox, address
 
     def interpret(self, letter: Letter, game: Game) -> Interpretation:
         if letter.nature is Nature.UNREADABLE:
@@ -33,22 +34,20 @@ class Interpreter:
         return Interpretation(reading, next(filter(None, (*offices, *tagged)), None))
 
     def _read(self, letter: Letter, game: Game) -> Interpretation:
-        from bot.reading.reader import Earlier, read  # its grammar is slow to compile, and most commands read nothing
+        from bot.reading.reader import read  # its grammar is slow to compile, and most commands read nothing
 
         try:
-            return Interpretation(read(letter, game, lambda: (found := self._parent(letter)) and Earlier(*found)))
+            return Interpretation(read(letter, game, lambda: self._parent(letter)))
         except sqlite3.Error:
             raise
         except Exception as error:  # a fault in the reader must cost one question, not the game
             log.exception("Could not read <%s>", letter.message_id)
             return set_aside(f"The bot failed while reading this message ({type(error).__name__}).")
 
-    def _parent(self, letter: Letter) -> tuple[int, Letter, Reading] | None:
-        found = [(e, self._journal.reading(e.id)) for e in self._journal.entries_with(letter.parent or "")]
-        if not found:
-            return None
-        entry, made = next(((entry, made) for entry, made in found if made), found[0])
-        return entry.id, entry.letter, made.reading if made else Reading()
+    def _parent(self, letter: Letter) -> int | None:
+        """Of the copies of the message that it answers, the one that acted."""
+        copies = self._journal.entries_with(letter.parent or "")
+        return next((copy.id for copy in copies if Step.of(copy.at, Rank.MAIL, copy.id) in self._timeline), None)
 
 
 def is_own_post(letter: Letter, address: str) -> bool:

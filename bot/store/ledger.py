@@ -46,8 +46,8 @@ class Ledger:
         packed = self.db.value("SELECT state FROM checkpoints WHERE (at, rank, ref) = (?, ?, ?)", *checkpoint.step)
         return _STATE.decode(zlib.decompress(packed)) if packed else None
 
-    def save(self, game: Game, reached: Checkpoint) -> None:
-        """Store what the game has recorded since the checkpoint that it started from, and a new checkpoint."""
+    def save(self, game: Game, reached: Checkpoint) -> Checkpoint:
+        """Store what the game has recorded since the checkpoint that it started from, and give a new checkpoint."""
         events = list(enumerate(game.events, reached.last_event + 1))
         self.db.run_many(
             "INSERT INTO events VALUES (?, ?, ?, ?, ?)",
@@ -64,19 +64,15 @@ class Ledger:
                 for n, matter in enumerate(game.filed, reached.last_matter + 1)
             ],
         )
+        saved = reached._replace(
+            last_event=reached.last_event + len(game.events), last_matter=reached.last_matter + len(game.filed)
+        )
         # Each stretch keeps only its latest checkpoint, so saving after every message costs no space.
         self.db.run(
             "INSERT OR REPLACE INTO checkpoints VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (
-                (reached.steps - 1) // STRETCH,
-                *reached.step,
-                reached.steps,
-                reached.pack,
-                reached.last_event + len(game.events),
-                reached.last_matter + len(game.filed),
-                zlib.compress(json.encode(game.state), 1),
-            ),
+            ((saved.steps - 1) // STRETCH, *saved.step, *saved[1:], zlib.compress(json.encode(game.state), 1)),
         )
+        return saved
 
     def rewind(self, to: Step) -> None:
         """Forget all that may depend on that step."""

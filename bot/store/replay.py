@@ -29,7 +29,7 @@ class Replay:
         self, journal: Journal, ledger: Ledger, interpreter: Interpreter, start: Checkpoint, dice: Dice, *, reread: bool
     ) -> None:
         """With `reread`, a doubtful message gets a second look: what came before it may have changed."""
-        self._journal, self._interpreter, self._reread = journal, interpreter, reread
+        self._journal, self._ledger, self._interpreter, self._reread = journal, ledger, interpreter, reread
         pack, state = journal.pack(start.pack), ledger.state(start)
         self.game = Game(pack, state, dice) if state else open_game(journal.opening(), pack, dice)
         self.new_readings: dict[int, Interpretation] = {}
@@ -52,6 +52,18 @@ class Replay:
                 for fact in ruling.change.facts:
                     enter(self.game, fact, Source(ruling=step.ref))
         self._step, self._steps = step, self._steps + 1
+
+    def save(self) -> None:
+        """Store all that has come of the steps so far. Playing can go on afterwards."""
+        for entry, made in self.new_readings.items():
+            self._journal.add_reading(entry, made)
+        self._start = self._ledger.save(self.game, self.reached)
+        self.forget()
+
+    def forget(self) -> None:
+        """Let go of all but the state, so that a long replay takes no more memory than a short one."""
+        for spent in (self.new_readings, self.game.events, self.game.filed):
+            spent.clear()
 
     def _change_pack(self, step: Step) -> None:
         if self.game.state.began is not None:  # an empty game begins with its first mail, not with a pack

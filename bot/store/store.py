@@ -25,6 +25,7 @@ from bot.store.timeline import FIRST, Rank, Step, Timeline
 
 log = logging.getLogger(__name__)
 Progress = Callable[[int], object]
+_AT_A_TIME = 10 * STRETCH  # steps to a transaction, for which other writers wait
 
 
 class Store:
@@ -32,7 +33,7 @@ class Store:
         self.settings, self.db = settings, db
         self.journal, self.outbox = Journal(db), Outbox(db)
         self.timeline, self.ledger = Timeline(db), Ledger(db)
-        self.interpreter = Interpreter(self.journal, self.outbox, settings.address)
+        self.interpreter = Interpreter(self.journal, self.timeline, self.outbox, settings.address)
         self.intake = Intake(self.journal, self.timeline, self.ledger, settings)
 
     @classmethod
@@ -182,27 +183,27 @@ class Store:
     def _play_some(self, reread: bool) -> int:
         horizon = self._horizon()
         start = self.ledger.checkpoint(horizon)
-        steps = list(self.timeline.steps(start.step, horizon, STRETCH - start.steps % STRETCH))
+        steps = list(self.timeline.steps(start.step, horizon, _AT_A_TIME - start.steps % STRETCH))
         if steps:
-            replay = self._replay(start, steps, may_draw=not self.db.tentative, reread=reread)
-            for entry, made in replay.new_readings.items():
-                self.journal.add_reading(entry, made)
-            self.ledger.save(replay.game, replay.reached)
+            replay = self._replay(start, may_draw=not self.db.tentative, reread=reread)
+            for number, step in enumerate(steps, start.steps + 1):
+                replay.take(step)
+                if number % STRETCH == 0 or step is steps[-1]:
+                    replay.save()
         return len(steps)
 
     def _horizon(self) -> Step:
         return Step.of(self.timeline.latest() or BEGINNING, Rank.END)
 
-    def _replay(self, start: Checkpoint, steps: Iterable[Step], *, may_draw: bool, reread: bool) -> Replay:
+    def _replay(self, start: Checkpoint, *, may_draw: bool, reread: bool) -> Replay:
         dice = JournalDice(self.db, may_draw=may_draw)
-        replay = Replay(self.journal, self.ledger, self.interpreter, start, dice, reread=reread)
-        for step in steps:
-            replay.take(step)
-        return replay
+        return Replay(self.journal, self.ledger, self.interpreter, start, dice, reread=reread)
 
-    def _played_until(self, step: Step, *, may_draw: bool) -> Snapshot:
-        start = self.ledger.checkpoint(step)
-        replay = self._replay(start, self.timeline.steps(start.step, step), may_draw=may_draw, reread=False)
+    def _played_until(self, until: Step, *, may_draw: bool) -> Snapshot:
+        start = self.ledger.checkpoint(until)
+        replay = self._replay(start, may_draw=may_draw, reread=False)
+        for step in self.timeline.steps(start.step, until):
+            replay.take(step)
         return Snapshot(replay.game, start, self.ledger, self.journal)
 
     # Looking. Nothing is stored and nothing is drawn.

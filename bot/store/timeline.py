@@ -36,6 +36,9 @@ class Timeline:
     def __init__(self, db: Database) -> None:
         self.db = db
 
+    def __contains__(self, step: Step) -> bool:
+        return bool(self.db.value("SELECT 1 FROM timeline WHERE (at, rank, ref) = (?, ?, ?)", *step))
+
     def add(self, step: Step) -> None:
         self.db.run("INSERT OR IGNORE INTO timeline VALUES (?, ?, ?)", step)
 

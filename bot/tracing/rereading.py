@@ -43,8 +43,7 @@ def rereadings(
             yield found
         with suppress(Unplayable):  # the store sets such a message aside, if it ever comes to play it
             replay.take(step)
-        for spent in (replay.new_readings, replay.game.events, replay.game.filed):
-            spent.clear()
+        replay.forget()
         progress(1)
 
 

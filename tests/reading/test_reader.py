@@ -10,7 +10,7 @@ from bot.game.table import NoDice
 from bot.mail.letter import Nature
 from bot.packs.loading import load_pack
 from bot.reading.blocks import own_text
-from bot.reading.reader import Earlier, read
+from bot.reading.reader import read
 from tests.commands import invoke
 from tests.reading.games import game_of, gist, letter, reading, state
 from tests.table import Table
@@ -92,7 +92,7 @@ def test_a_bare_answer_finds_its_intent_in_the_thread():
     game = changed_game(lambda document: None)
     intent = next(iter(game.state.intents.values()))
     intent.source = Source(entry=7)
-    made = read(letter("I object.\n"), game, lambda: Earlier(7, letter("", "Bo"), Reading()))
+    made = read(letter("I object.\n"), game, lambda: 7)
     assert made.actions == (Object(lines=(1, 1), intent=intent.key),)
 
 

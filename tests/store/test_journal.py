@@ -135,3 +135,17 @@ def test_a_faulty_opening_state_leaves_no_database(sit, tmp_path):
     with pytest.raises(Mistake, match="holdings"):
         sit({"name": "Ada", "holdigns": {}})
     assert not list(tmp_path.rglob("*.db*"))
+
+
+@pytest.mark.parametrize("together", [False, True])
+def test_a_reply_answers_the_copy_that_acted_however_the_mail_is_batched(table, together):
+    intent, same = "I intend, without objection, to ratify the roster.", {"message_id": "<one@players.example>"}
+    raws = [
+        table.write("Ada", intent, forum="discussion", **same),
+        table.write("Ada", intent, **same),
+        table.write("Ada", "I intend, without objection, to clean Rule 101."),
+        table.write("Ben", "I object.", in_reply_to="<one@players.example>"),
+    ]
+    for batch in [raws] if together else [[raw] for raw in raws]:
+        table.deliver(*batch)
+    assert [list(intent.objectors) for intent in table.game.state.intents.values()] == [["Ben"], []]

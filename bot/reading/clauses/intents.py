@@ -136,8 +136,8 @@ def quoted_intents(message: Message, below: bool = False) -> list[Intent] | None
     for text in message.quotations(below):
         if (found := _tabled_in(message, text)) is not None:
             return found
-    earlier = message.earlier
-    return [each for each in _open_intents(message) if earlier and each.source.entry == earlier.entry] or None
+    entry = message.answered
+    return [each for each in _open_intents(message) if entry and each.source.entry == entry] or None
 
 
 def _which(clause: Clause, kind: Answer) -> list[str | None] | None:

@@ -50,7 +50,7 @@ def _claim(clause: Clause) -> list[Action]:
     clause.close(max(clause.pos, message.sentence_end(rest.pos)))
     text = clause.words(rest.pos, clause.pos)
     named = message.scan(f"{message.letter.subject} {text}").find(r"(@office)(?:'s)?")
-    entry = message.earlier.entry if message.earlier else None
+    entry = message.answered
     reported = entry and any(each.source.entry == entry for each in clause.game.state.publications.values())
     office = clause.game.pack.roles(named[1])[0] if named else None
     return [ClaimOfError(text=text, report=entry if reported else None, office=office)]
@@ -70,11 +70,11 @@ def read_lone_answer(clause: Clause) -> list[Action] | None:
 
 def _answer(clause: Clause, word: str) -> list[Action]:
     """Accepting a claim does nothing in itself: the revised report answers it."""
-    earlier, stem = clause.message.earlier, word[:3].lower()
+    entry, stem = clause.message.answered, word[:3].lower()
     claims = [claim for claim in clause.game.state.claims.values() if claim.status == "open"]
     if stem in ("acc", "adm") or not claims:
         return [Other(text=clause.words(clause.start, clause.pos))]
-    key = next((claim.key for claim in claims if earlier and claim.source.entry == earlier.entry), None)
+    key = next((claim.key for claim in claims if entry and claim.source.entry == entry), None)
     return [AnswerClaim(claim=key, answer="deny" if stem in ("den", "rej") else "withdraw")]
 
 
