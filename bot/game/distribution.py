@@ -86,7 +86,7 @@ def _identify(game: Game, listed: Listed, holder: Proposal | None) -> Proposal |
     def likeness(proposal: Proposal) -> tuple[bool, ...]:
         """Whether it could be the one, and then what speaks for it, the weightiest first."""
         same_author, same_title = proposal.author == author, bool(title) and folded(proposal.title) == title
-        same_text = bool(text) and folded(proposal.text) == text
+        same_text = bool(text) and (same_author or same_title or author is None) and folded(proposal.text) == text
         near = same_author and (same_text or proposal.title is None or _alike(listed.title or "", proposal.title))
         could_be = same_title or near or (same_text and author is None)
         return could_be, same_title, same_author, proposal.status != Status.RETRACTED, same_text

@@ -144,12 +144,14 @@ def doubt_of_effect(game: Game, turn: Turn, intent: Intent) -> Doubt | None:
 def _tracked_in(game: Game, text: str) -> str | None:
     """The first words of the text that name something which the bot keeps a record of."""
     pack, state = game.pack, game.state
-    names = [name for owner in state.players.values() for name in (owner.name, *owner.aliases)]
+    names = [spelling for spelling, _ in game.spellings.pairs]
     names += [title for office in pack.offices.values() for title in (office.title, *office.other_titles)]
     numbers = [proposal.id for proposal in state.proposals.values()] + [case.id for case in state.cases.values()]
     names += [str(number) for number in numbers if number]
     names += [*state.offices, *pack.currency_words, *pack.item_words, *pack.switches, *state.clock, *_RECORDS]
-    found = re.search(rf"(?<!\w)(?:{'|'.join(re.escape(name) for name in names if name)})s?(?!\w)", text, re.I)
+    small = text.casefold()
+    present = "|".join(re.escape(name) for name in names if name and name.casefold() in small)
+    found = re.search(rf"(?<!\w)(?:{present})s?(?!\w)", text, re.I) if present else None
     return found[0] if found else None
 
 

@@ -107,7 +107,7 @@ def take_player(game: Game, given: Document, where: str) -> Player:
     for address in player.addresses:
         if (other := game.player_at(address)) and other is not old:
             raise Mistake(f"{where}: {address} is also an address of {other.name}. Give it to one player only.")
-    game.state.players[player.name] = player
+    game.enrol(player)
     if "offices" in given:
         with located(f"{where}.offices"):
             _take_offices(game, player, [role for title in extras.offices for role in roles_named(game, title)])

@@ -38,9 +38,9 @@ def register(game: Game, turn: Turn, action: Register) -> None:
     if not known:
         _require_free(game, action.name or player.name, player)
         player.name = action.name or player.name
-        game.state.players[player.name] = player
+        game.enrol(player)
     elif action.name and len(action.name) <= LONGEST_NAME and game.player(action.name) is None:
-        player.aliases.append(action.name)  # the old name stays, for the records that use it
+        game.enrol(player, action.name)  # the old name stays, for the records that use it
     if turn.move and game.player_at(turn.move.address) is None and (turn.ruled or not action.by):
         player.addresses.append(turn.move.address)
     first = not known or player.newcomer
@@ -88,9 +88,8 @@ def introduce(game: Game, fact: Introduce) -> None:
     for address in addresses:
         if (other := game.player_at(address)) and other is not owner:
             raise Refusal(f"{address} is already an address of {other.name}.")
-    game.state.players[owner.name] = owner
+    game.enrol(owner, *fact.aliases)
     owner.kind = fact.owner_kind or owner.kind
-    owner.aliases = list(dict.fromkeys([*owner.aliases, *fact.aliases]))
     owner.addresses = list(dict.fromkeys([*owner.addresses, *addresses]))
     also = f", also as {listing(fact.aliases)}" if fact.aliases else ""
     reached = ", and has a further address" if addresses else ""

@@ -1,6 +1,6 @@
 """The game in play: its pack and state, and the means by which the rules record what they do."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from typing import Protocol, TypeVar
@@ -76,6 +76,14 @@ class Turn(Struct, frozen=True):
         return next((key for key in reversed(self.made) if key.startswith(kind)), "")
 
 
+class Spellings:
+    """Every name and alias on the roster, and whose it is. An old game has hundreds, mostly of former players."""
+
+    def __init__(self, players: Iterable[Player]) -> None:
+        self.pairs = [(spelling, player.name) for player in players for spelling in (player.name, *player.aliases)]
+        self.any_case = {spelling.casefold(): name for spelling, name in reversed(self.pairs)}
+
+
 class Game:
     def __init__(self, pack: Pack, state: State, dice: Dice) -> None:
         self.pack = pack
@@ -88,6 +96,7 @@ class Game:
         self.due = BEGINNING  # time does nothing before this; it may be too early, and never too late
         self._names: dict[str, str] = {}  # by address. This and the next are hints, checked on each use
         self._keys: dict[int, str] = {}  # by proposal number
+        self._spellings: Spellings | None = None
 
     def wake(self, at: datetime = BEGINNING) -> None:
         """Say that time may have something to do at `at`, or at once."""
@@ -120,6 +129,7 @@ class Game:
         except Refusal:
             before.players = {name: _restore(players[name], was) for name, was in before.players.items()}
             _restore(self.state, before)
+            self._spellings = None
             del self.events[events:], self.filed[filed:]
             raise
 
@@ -158,8 +168,20 @@ class Game:
         """By name or alias, in any case."""
         if found := self.state.players.get(name):
             return found
-        wanted = name.casefold()
-        return next((p for p in self.state.players.values() if wanted in map(str.casefold, (p.name, *p.aliases))), None)
+        known = self.spellings.any_case.get(name.casefold())
+        return None if known is None else self.state.players[known]
+
+    @property
+    def spellings(self) -> Spellings:
+        if self._spellings is None:
+            self._spellings = Spellings(self.state.players.values())
+        return self._spellings
+
+    def enrol(self, player: Player, *aliases: str) -> None:
+        """Put someone on the roster, or give them further names. Nothing else may change those."""
+        player.aliases = list(dict.fromkeys([*player.aliases, *aliases]))
+        self.state.players[player.name] = player
+        self._spellings = None
 
     def named(self, name: str) -> Player:
         if found := self.player(name):

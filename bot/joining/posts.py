@@ -52,7 +52,7 @@ def papers_in(path: Path, settings: Settings) -> list[Paper]:
 def posts_in(paper: Paper, game: Game) -> tuple[list[Post], list[str]]:
     """What it publishes, and what in it could not be read. The admin's word stands for the sender's office."""
     game = game.trial()
-    game.state.players[_ANY_OFFICER.name] = _ANY_OFFICER
+    game.enrol(_ANY_OFFICER)
     game.state.offices = {role: Office(holder=_ANY_OFFICER.name) for role in game.pack.offices}
     letter = replace(paper.letter, address=_ANY_OFFICER.addresses[0], subject="Report")
     recital = read_post(letter.text.split("\n"), letter, game)

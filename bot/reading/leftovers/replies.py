@@ -23,7 +23,7 @@ _DISSENT = (
     r"(?<!no\s)object(?:ion|ing|ed)?|no way|absolutely not|nope|nay|-1|opposed?|over my dead body|not on my watch|veto"
     r"|I'm against(?: \w+)?|I (?:protest|oppose(?: \w+)?|dissent)|👎"
 )
-_STANDING_ALONE = r"(?:\A|(?<=[\n.!,]))\s*(?:\w+ )??(?:{})(?:@end)"
+_STANDING_ALONE = r"(?:\A|(?<=[\n.!,]))[^\S\n]*+(?:\w+ )??(?:{})(?:@end)"
 _NO_VOTE = r"not voting|no vote|skip\w*|later|undecided|haven't|yet|pass on|no opinion|already|tbd"
 
 

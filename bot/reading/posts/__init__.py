@@ -27,13 +27,12 @@ _LAYOUTS: dict[Callable[[Page], Found | None], tuple[str, ...]] = {
     read_grid: ("f/a",),
     read_reminder: ("remind",),
     read_listing: ("due:", "status:", "decision:", "for voting"),
-    read_ruleset: ("ruleset", "rule changes"),
     read_pool: ("pool",),
     read_docket: ("cases", "judgements"),
     read_roster: ("contact", "mail", "address"),
     read_holdings: ("balances", "  ", "---"),
 }
-_FRAME = ("report", "gazette", "cut-off:")
+_FRAME = ("report", "gazette", "cut-off:", "ruleset", "rule changes")
 _TAG = re.compile(r"\[([^\[\]]{1,60})\]")
 _DEPUTY = re.compile(r"\bdeputi[sz](?:e|ing)\b|\bas\s+(?:a\s+)?deputy\b", re.I)
 
@@ -47,13 +46,10 @@ def read_post(lines: Sequence[str], letter: Letter, game: Game) -> Recital | Non
     roles = _held(letter.address, game) | tagged
     if not roles and "eput" not in letter.text:
         return None
-    # Only what is not quoted can be the sender's post.
-    words = "\n".join([line for line in lines if line[:1] != ">"]).lower()
-    layouts = [layout for layout, cues in _LAYOUTS.items() if any(map(words.__contains__, cues))]
-    if not (layouts or any(map(words.__contains__, _FRAME))):
-        return None
     page = Page(lines, letter.subject, game)
-    shapes = [found for layout in layouts if (found := layout(page))]
+    shapes = _shapes(page, tagged)
+    if shapes is None:
+        return None
     posts = [found for found in shapes if is_announced(page, found, tagged)]
     # Votes that are listed with an outcome must not pass for the officer's own, even with nothing to announce them.
     posts += [replace(found, announced=False) for found in shapes if found.office == "assessor" and not posts]
@@ -66,6 +62,14 @@ def read_post(lines: Sequence[str], letter: Letter, game: Game) -> Recital | Non
     above = page.text[: len(page.text) - len(page.text[found.span[0] :].lstrip("{ \n"))]
     in_braces = above.count("{") > above.count("}")
     return recital(page, found, deputising) if (deputising or found.office in roles) and not in_braces else None
+
+
+def _shapes(page: Page, tagged: set[str]) -> list[Found] | None:
+    """The layouts that the page has. None if it has no word of any post."""
+    if (ruleset := read_ruleset(page)) and is_announced(page, ruleset, tagged):
+        return [ruleset]  # it starts the page, and is long
+    layouts = [layout for layout, cues in _LAYOUTS.items() if page.has(*cues)]
+    return [found for layout in layouts if (found := layout(page))] if layouts or page.has(*_FRAME) else None
 
 
 def _held(address: str, game: Game) -> set[str]:

@@ -19,7 +19,8 @@ OWN_VOICE = re.compile(
     re.I,
 )
 
-_CUT_OFF = re.compile(r"^Cut-off:\s+\w{3}\s+(\d\d\s+\w{3}\s+\d{4}\s+\d\d:\d\d:\d\d)\s+(\S+)", re.M)
+# At the start of a line. A pattern that begins with ^ is tried at every character, and one with a word is not.
+_CUT_OFF = re.compile(r"Cut-off:(?<!.Cut-off:)\s+\w{3}\s+(\d\d\s+\w{3}\s+\d{4}\s+\d\d:\d\d:\d\d)\s+(\S+)")
 _TITLE = re.compile(r"\b(?:report|gazette|roster|resolution|distribution|results|archive|ruleset|changes)\b", re.I)
 _REVISED = re.compile(r"\b(?:revis(?:ed|ion)|corrected)\b", re.I)
 _TITLE_WORDS = 9

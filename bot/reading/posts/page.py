@@ -25,7 +25,7 @@ _LONGEST_NAME = 20  # words
 _PARAGRAPH = re.compile(r"^[ \t]*\S.*(?:\n[ \t]*\S.*)*", re.M)
 _FOOTNOTE = re.compile(r"\[(\d{1,3})\]\s(.+?)(?=\s\[\d{1,3}\]\s|\Z)", re.S)
 _CUT = re.compile(r"(?P<start>.*?)(?P<dots>\.\.\.)? ?\[(?P<note>\d{1,3})\]")
-_CLOSING = re.compile(r"^(?:-- ?|_{40,})$", re.M)  # a signature, or the list's footer
+_CLOSING = re.compile(r"\n(?:-- ?|_{40,})$", re.M)  # a signature, or the list's footer
 _FORWARDED = re.compile(r"^[^\w\n]{0,20}(?:Original Message|(?:Begin )?Forwarded message)[^\w\n]*$", re.M | re.I)
 
 
@@ -56,11 +56,15 @@ class Page:
         self.lines = lines
         self.subject = subject
         self.game = game
-        own = ["" if line.startswith(">") else line for line in self.lines]
-        self._starts = list(accumulate((len(line) + 1 for line in own), initial=0))
-        self.text = "\n".join(own)
-        if forwarded := _FORWARDED.search(self.text):
+        self._own = ["" if line[:1] == ">" else line for line in lines]  # a quotation is not the sender's post
+        self.text = "\n".join(self._own)
+        self._small = self.text.lower()
+        if self.has("original message", "forwarded message") and (forwarded := _FORWARDED.search(self.text)):
             self.text = self.text[: forwarded.start()]
+
+    def has(self, *pieces: str) -> bool:
+        """Whether any of these, in small letters, may be on the page. It is far quicker than a pattern."""
+        return any(map(self._small.__contains__, pieces))
 
     def line(self, offset: int) -> int:
         return min(bisect_right(self._starts, offset), len(self.lines))
@@ -78,8 +82,8 @@ class Page:
 
     def end(self, start: int) -> int:
         """Where the sender's text ends, if nothing after `start` closes it sooner."""
-        closing = _CLOSING.search(self.text, start)
-        return closing.start() if closing else len(self.text)
+        closing = _CLOSING.search(self.text, max(0, start - 1))
+        return closing.start() + 1 if closing else len(self.text)
 
     def verbatim(self, span: Span) -> str:
         """The whole lines between two offsets, with any that look like quotation."""
@@ -90,6 +94,10 @@ class Page:
         """Those of the table that begins at `start`: the first paragraph of them after it."""
         index = bisect_left(self._footnotes, start, key=lambda notes: notes[0])
         return self._footnotes[index][1] if index < len(self._footnotes) else {}
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return list(accumulate([len(line) + 1 for line in self._own], initial=0))
 
     @cached_property
     def _paragraphs(self) -> list[re.Match[str]]:

@@ -12,6 +12,9 @@ from bot.templating.text import one_line
 _BORDER = re.compile(r"\||(?<!\S)(?:- )?[-+=|]{2,}(?!\S)")
 _RULE = re.compile(r"(?<!\S)[-+=]{2,}(?:\s+[-+=]+(?!\S))*")
 _AMOUNT = re.compile(r"-?[A-Za-z]?\$?\d[\d,]{0,30}|-")
+_GAP_OR_RULE = re.compile(r"  |[-+=]{2}")
+_BALANCES = re.compile(r"^[^\w\n]{0,20}BALANCES\b", re.M)
+_LONGEST_HEADING = 400
 _ROSTER = re.compile(
     r"^[^\w\n]{0,20}(?:a\s+)?(?:Active\s+)?(?:Player|Name|Nickname)\b.{0,60}\b(?:Contact|E-?mail|Address)\b",
     re.M | re.I,
@@ -36,14 +39,14 @@ _REMINDER = re.compile(
 
 def read_holdings(page: Page) -> Found | None:
     holdings: dict[str, dict[str, int]] = {}
-    tables = [(paragraph, found) for paragraph in page.paragraphs() if (found := _heading(page, paragraph[0]))]
+    tables = [(paragraph, found) for paragraph in _naming_assets(page) if (found := _heading(page, paragraph[0]))]
     for paragraph, (assets, below) in tables:
         footnotes = page.footnotes(paragraph.end())
         for name, cells in page.rows(_RULE.sub(" ", paragraph[0][below:].replace("|", " ")), len(assets), _AMOUNT):
             if not name.casefold().startswith("total") or page.game.player(name):
                 stated = {asset: _amount(cell) for asset, cell in zip(assets, cells, strict=True) if asset}
                 holdings.setdefault(page.name(whole(name, footnotes)), {}).update(stated)
-    heading = re.search(r"^[^\w\n]{0,20}BALANCES\b", page.text, re.M)
+    heading = _BALANCES.search(page.text) if "BALANCES" in page.text else None
     if not (holdings or heading):
         return None
     return _report(
@@ -51,10 +54,21 @@ def read_holdings(page: Page) -> Found | None:
     )
 
 
+def _naming_assets(page: Page) -> Iterator[re.Match[str]]:
+    """The paragraphs that may be tables of holdings: they have columns or a rule, and begin with a currency's name."""
+    pack = page.game.pack
+    shorts = (each.short.casefold() for each in pack.currencies.values() if each.short)
+    names = {name.partition(" ")[0] for name in (*pack.currency_words, *shorts)}
+    for paragraph in page.paragraphs():
+        top = paragraph[0].lstrip("-+=| \n")[:_LONGEST_HEADING].replace("|", " ").casefold()
+        if any(map(top.__contains__, names)) and _GAP_OR_RULE.search(top):
+            yield paragraph
+
+
 def _heading(page: Page, table: str) -> tuple[list[str | None], int] | None:
     """The currency of each column, where the pack knows it, and the offset of the first row."""
     start = len(table) - len(table.lstrip("-+=| \n"))
-    rule = _BORDER.search(table.replace("|", " "), start, start + 400)
+    rule = _BORDER.search(table.replace("|", " "), start, start + _LONGEST_HEADING)
     end = rule.start() if rule else table.find("\n", start)
     corner, *words = table[start:end].replace("|", " ").split() or [""]
     currencies = page.game.pack.currencies.items()
