@@ -10,11 +10,16 @@ from bot.game.table import Game
 from bot.packs.schema import Clock, Holiday
 
 _SECOND = timedelta(seconds=1)
+_gaps: dict[tuple[str, str], tuple[datetime, datetime]] = {}  # for a schedule and zone, the last question and answer
 
 
 def next_time(game: Game, schedule: str, after: datetime) -> datetime:
     """The schedule's first moment strictly after that time."""
-    return _step(schedule, game.pack.calendar.zone, after, False)
+    key = schedule, game.pack.calendar.zone
+    start, end = _gaps.get(key, (after, after))
+    if not start <= after < end:
+        start, end = _gaps[key] = after, _step(*key, after, False)
+    return end
 
 
 def previous_time(game: Game, schedule: str, at: datetime) -> datetime:

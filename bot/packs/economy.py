@@ -133,6 +133,16 @@ class Economy(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, dic
             waiting.setdefault(trigger.on, {})[name] = trigger
         return waiting
 
+    def sayings_in(self, folded: str) -> list[Saying]:
+        """Those that a text has the keywords for. Every public sentence comes here, and most have none."""
+        if not self._any_keyword.search(folded):
+            return []
+        return [saying for saying in self.sayings if all(words.search(folded) for words in saying.keywords)]
+
+    @cached_property
+    def _any_keyword(self) -> re.Pattern[str]:
+        return re.compile("|".join({each.keywords[0].pattern if each.keywords else "" for each in self.sayings}))
+
     @cached_property
     def sayings(self) -> list[Saying]:
         found = []

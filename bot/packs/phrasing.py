@@ -123,12 +123,6 @@ class Saying(Struct, frozen=True):
         keywords = (re.compile("|".join(map(re.escape, sorted(words)))) for words in _keywords(phrasing.parts, phrases))
         return cls(action, phrasing, cue, tuple(keywords))
 
-    def may_be_in(self, folded: str) -> bool:
-        for words in self.keywords:  # noqa: SIM110 - every public sentence comes here, and a generator costs more
-            if not words.search(folded):
-                return False
-        return True
-
 
 def _keywords(run: tuple[Piece, ...], phrases: Mapping[str, Phrasing]) -> list[frozenset[str]]:
     """The rarest first, taking long words to be rare."""

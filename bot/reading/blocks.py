@@ -56,7 +56,6 @@ _HEADER = re.compile(r"\s*\*?(?:from|sent|date|to|cc|subject|reply-to):", re.I)
 _UNFINISHED = re.compile(r"(?:,|\b(?:so|and|but|or|that|if|then|I|to|the|an?|of))\s*$")
 _TABLE_ROW = re.compile(r"\W*\d{3}|.*\S {3}")
 _WRAPPED_WIDTH = 55  # no client wraps a shorter line
-_MARKED = frozenset("><[| \tABCDEFGHIJKLMNOPQRSTUVWXYZ")
 
 
 def own_text(text: str) -> str:
@@ -102,8 +101,10 @@ class _Layout:
 
     def __init__(self, lines: list[str]) -> None:
         self.lines = lines
-        self.marked = [line[:1] == ">" or (line[:1] in _MARKED and bool(_QUOTE_MARKS.match(line))) for line in lines]
-        self.found = [Role.QUOTE if marked else Role.OWN for marked in self.marked]
+        self.marked = [
+            line[:1] == ">" or ((">" in line or "|" in line) and bool(_QUOTE_MARKS.match(line))) for line in lines
+        ]
+        self.found = list(map((Role.OWN, Role.QUOTE).__getitem__, self.marked))
         self.rule = ""  # the latest ruled line
 
     def roles(self) -> list[Role]:
@@ -142,7 +143,7 @@ class _Layout:
             return self._introduced(first, at + 1)
         if any(self.marked[at + 1 : at + 2]) and self.lines[at + 1].rstrip() == "> wrote:" and _DATED.match(line):
             return self._mark(at, at + 2, Role.ATTRIBUTION)  # wrapped just before the address's closing bracket
-        if not line[0].islower() and (_FORWARDED.match(line) or self._headers_begin(at)):
+        if ("message" in line.lower() and _FORWARDED.match(line)) or ("From:" in line and self._headers_begin(at)):
             return self._forwarded(at)
         if at and self.marked[at - 1] and self._spilt(at):
             return self._mark(at, at + 1, Role.QUOTE)

@@ -1,7 +1,7 @@
 """A game's words as parts of the grammar: votes, verdicts, currencies, offices and verbs, all from its pack."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import get_args
 
@@ -57,7 +57,7 @@ class Lexicon:
         self.assets = tuple({*(word.partition(" ")[0] for word in pack.currency_words), *self.prefixes})
         self.everyday = frozenset(map(fold, words.everyday))
         self._verbs = self._index_verbs()
-        self._shouted = tuple({word.upper().partition(" ")[0] for word in self.votes})
+        self._loud_votes, self._loud_verdicts = _shouted(self.votes), _shouted(self.verdicts)
         self.grammar = Grammar(_ENGLISH | self._parts())
 
     def _counting_as(self, side: str) -> list[str]:
@@ -108,7 +108,10 @@ class Lexicon:
 
     def may_shout_a_vote(self, text: str) -> bool:
         """A quick test that must hold before `@loud_vote` can match."""
-        return any(map(text.__contains__, self._shouted))
+        return any(map(text.__contains__, self._loud_votes))
+
+    def may_shout_a_verdict(self, text: str) -> bool:
+        return any(map(text.__contains__, self._loud_verdicts))
 
     def nearly(self, word: str) -> list[str]:
         """The game's verbs of which this may be a misspelling."""
@@ -122,6 +125,10 @@ class Lexicon:
                 for slip in set(_misspellings(verb)) - self._verbs.keys():
                     slips[slip].append(verb)
         return slips
+
+
+def _shouted(phrases: Iterable[str]) -> tuple[str, ...]:
+    return tuple({phrase.upper().partition(" ")[0] for phrase in phrases})
 
 
 def _stems(word: str) -> Iterator[str]:

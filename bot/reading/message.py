@@ -19,7 +19,7 @@ from bot.reading.delimiters import brace_pairs, outline, straighten
 from bot.reading.grammar import Cursor, Span
 from bot.reading.lexicon import lexicon_of
 from bot.reading.limits import MOST_ACTIONS, MOST_NESTING, Effort, PastLimit
-from bot.reading.names import Names, names_of
+from bot.reading.names import names_of
 from bot.reading.stops import Stops
 
 T = TypeVar("T")
@@ -62,7 +62,7 @@ class Message:
         self.letter, self.text, self.game, self.parent = letter, text, game, parent
         self.lexicon = lexicon_of(game.pack)
         self.grammar = self.lexicon.grammar
-        self.sender = game.player_at(letter.address)
+        self.sender, self.names = game.player_at(letter.address), names_of(game)
         self.blocks = split_blocks(text)
         self.view = "".join([(outline if b.role is Role.OWN else str)(text[b.start : b.end]) for b in self.blocks])
         self.actions: list[Action] = []
@@ -79,12 +79,8 @@ class Message:
         self.effort = Effort(len(text))
         self.memory: dict[tuple[object, object], Any] = {}
         self._read = read
-        self._stops = Stops(text, self.view, lambda: names_of(game))
+        self._stops = Stops(text, self.view, self.names)
         self._counted = (0, 1)  # an offset and its line number
-
-    @cached_property
-    def names(self) -> Names:
-        return names_of(self.game)
 
     @cached_property
     def answered(self) -> int | None:

@@ -38,7 +38,7 @@ _OPENERS: tuple[tuple[str, Reader, str | None], ...] = (
     (rows.TITLED_ROW, rows.read_titled_row, "assessor"),
     (proposals.HEADERS, proposals.read_loose_headers, "promoter"),
 )
-_FIRST_OPENER = "|".join(f"(?P<opener{at}>{start})" for at, (start, _, _) in enumerate(_OPENERS))
+_FIRST_OPENER = "|".join(f"(?:{start})(?P<opener{at}>)" for at, (start, _, _) in enumerate(_OPENERS))
 
 _LABELS = "|".join(
     (HEADING, calls.CASE_LABEL, f"{notices.CLAIM}:", exhibits.EVIDENCE, exhibits.ARGUMENTS, agency.BEGIN_TRANSACTION)

@@ -38,8 +38,7 @@ class NearMiss(Struct, frozen=True):
 
 
 def match_custom(clause: str, game: Game, actor: Player | None) -> Custom | NearMiss | None:
-    folded = clause[:LONGEST].casefold()
-    sayings = [saying for saying in game.pack.sayings if saying.may_be_in(folded)]
+    sayings = game.pack.sayings_in(clause[:LONGEST].casefold())
     if not sayings:
         return None
     text = " ".join(straighten(clause[:LONGEST]).split())

@@ -20,7 +20,7 @@ _CLASSES: dict[str, tuple[type[act.Action], ...]] = {
 }
 _CLASS_OF = {kind: name for name, kinds in _CLASSES.items() for kind in kinds}
 _CLASS_OF_OFFICE: dict[str | None, str] = {"promoter": "proposal", "assessor": "vote", "clerk": "CFJ"}
-_TOO_DEEP = re.compile(rf"^(?:>[ ]?){{{DEEPEST_QUOTE + 1}}}", re.M)
+_TOO_DEEP = re.compile(rf"\n(?=[> ]{{{DEEPEST_QUOTE}}})(?:>[ ]?){{{DEEPEST_QUOTE + 1}}}")
 
 
 def read(letter: Letter, game: Game, parent: Parent | None = None) -> Reading:
@@ -37,7 +37,7 @@ def read(letter: Letter, game: Game, parent: Parent | None = None) -> Reading:
 
 
 def _read_text(letter: Letter, game: Game, parent: Parent | None) -> tuple[list[act.Action], list[Doubt]]:
-    if letter.text.count(">") > DEEPEST_QUOTE and _TOO_DEEP.search(letter.text):
+    if _TOO_DEEP.search(f"\n{letter.text}"):
         raise PastLimit(f"It has quotations more than {DEEPEST_QUOTE} deep, the limit for one message.")
 
     def read_as_mail(text: str) -> Message:

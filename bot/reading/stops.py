@@ -1,11 +1,14 @@
 """Where sentences end. The stops in "K.", "Mr. Gorse" and "1." end none."""
 
 import re
-from collections.abc import Callable
+from string import digits
 
 from bot.reading.names import Names
 
-_STOP = re.compile(r"""[.!?]++[)"]*+(?=\s|\Z)|\n(?=[ \t]*+(?:\n|[*•] |\d{1,2}\) )|[ \t]++- )|["}](?<=\x00.)""")
+_STOP = re.compile(
+    r"""[.!?\n"}]"""  # a search skips quickly to one of these, and the rest looks back at which it was
+    r"""(?:(?<=[.!?])[.!?]*+[)"]*+(?=\s|\Z)|(?<=\n)(?=[ \t]*+(?:\n|[*•] |\d{1,2}\) )|[ \t]++- )|(?<=\x00["}]))"""
+)
 _ENCLOSED_STOP = re.compile(r"[.!?][\s}]*\Z")
 _CAPITAL = re.compile(r"\s+[A-Z]")
 _NEW_LINE = re.compile(r"[ \t]*\n[A-Z]")
@@ -19,8 +22,9 @@ _ABBREVIATIONS = frozenset({"mr", "mrs", "ms", "dr", "st", "e.g", "i.e", "cf", "
 class Stops:
     """For a text and its outline."""
 
-    def __init__(self, text: str, view: str, names: Callable[[], Names]) -> None:
+    def __init__(self, text: str, view: str, names: Names) -> None:
         self._text, self._view, self._names = text, view, names
+        self._doubtful = (*_ABBREVIATIONS, *names.initials, *digits)  # what may stand before a stop that is not final
         self._latest = (0, 0)
 
     def sentence_end(self, pos: int, limit: int) -> int:
@@ -49,12 +53,12 @@ class Stops:
 
     def _is_full_stop(self, at: int) -> bool:
         view, near = self._view, max(0, at - 12)
-        word = _LAST_WORD.search(view, near, at)
+        word = _LAST_WORD.search(view, near, at) if view[near:at].casefold().endswith(self._doubtful) else None
         if word is None:
             return True
         if word[0].lower() in _ABBREVIATIONS or _LIST_NUMBER.search(view, near, at):
             return False
-        names = self._names()
+        names = self._names
         if word[0].casefold() not in names.initials:
             return True
         name = names.at(view, word.start())

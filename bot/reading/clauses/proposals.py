@@ -13,7 +13,7 @@ from bot.reading.grammar import fold, squeeze
 from bot.reading.headers import FIELD, HEADING, INDEX, Draft, read_attributes
 from bot.reading.message import Message
 
-HEADERS = r"(?:@proposal )?title:|\{|[-=~/`]{3}|(?![^\n]*\bI\x20)[^\n.]{1,80}\((?:AI|adoption index)"
+HEADERS = r"(?:@proposal )?title:|\{|[-=~/`]{3}|(?=.*\()(?!.*\bI\x20)[^\n.]{1,80}\((?:AI|adoption index)"
 
 _A_PROPOSAL = (
     r"(?:(?:(?!(?:to|on|for|of|in|that|about|with|my vote)\b)\S+ ){0,5}?|(?!that\b)(?:\S+ ){1,10}?(?:this|following) )"

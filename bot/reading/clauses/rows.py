@@ -13,13 +13,14 @@ from bot.reading.message import Message
 from bot.reading.referents import by_title, is_numbered, live_proposals, open_proposals, row_above, title_words
 
 _COLUMN = r"(?:[:=|]|[-=]+>|→|@dash|\.{2,}+|\t|\x20{2})"
+_HAS_COLUMN = r"(?=(?-i:[^-:=|→–—\t\n]*+.|.*\.\.|.*\x20\x20))"  # a quick test, since every sentence is tried as a row
 _BEFORE_VALUE = (
     r"(?:my )?(?:votes?|ballot) ?(?::|is|are)|[-=]>|\^|and|strongly|still|also|definitely|(?:a )?(?:firm|strong|weak)"
 )
 NUMBERED_ROW = rf"\|? ?(?:(?!@loud_vote)(?:{ON}) )?(?:(?:@proposal)s? ?)?@id(?!x)[a-z]?"
 TITLED_ROW = (
-    rf"[^\n:]{{1,90}}?{_COLUMN}[\t\x20]*+(?:@choice|@near_vote(?=@end)|(?-i:[A-Z]{{3,9}})(?=@eol))"
-    rf"|[^\n:.]{{3,70}}\n@loud_vote"
+    rf"{_HAS_COLUMN}[^\n:]{{1,90}}?{_COLUMN}[\t\x20]*+(?:@choice|@near_vote(?=@end)|(?-i:[A-Z]{{3,9}})(?=@eol))"
+    rf"|[^\n:.]{{3,70}}+\n@loud_vote"
 )
 BALLOT_LABEL = r"(?:here are )?my (?:votes|ballots?)(?: are| is| follows?)?(?: as follows)?:(?=@eol)"
 DITTO = r"(?:likewise|ditto|same(?: here| again| as above)?)(?=[.!]|@eol)"

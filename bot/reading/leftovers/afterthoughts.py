@@ -23,6 +23,10 @@ _ANYWHERE = (
     r"|I take (?:that|it)(?: all)? back|(?:mixed|muddled|got) (?:\w+ ){0,3}?(?:up|backwards|swapped)(?=@end)"
     r"|(?:other|wrong) way (?:a)?round|(?:this|that|the above)(?: \w+)?(?: is|'s) (?:conditional|contingent|only if)"
 )
+_ANYWHERE_CUES = (
+    *("mean", "make", "should", "scratch", "strike", "ignore", "disregard", "cancel", "forget", "back"),
+    *("mixed", "muddled", "got", "round", "conditional", "contingent", "only"),
+)
 _NOT_MEANT = r"(?:(?:an?|my|real|actual|game|official|binding) ){0,3}(?:actions?|votes?|ballots?)"
 _DISOWNING = (
     rf"(?:this|that|these|those|the above|it)(?: \w+)?(?:'s| is| are| was| were)(?:n't| not) {_NOT_MEANT}"
@@ -43,10 +47,10 @@ def check_afterthought(rest: Clause) -> bool:
         message.pending.disowned = (rest.pos, rest.end), "The message says that some of it is not meant to count."
     if not message.actions:
         return False
-    if rest.sees(_AT_ONCE) or (not message.arguing and rest.find(_ANYWHERE)):
+    if rest.sees(_AT_ONCE) or (not message.arguing and rest.has(*_ANYWHERE_CUES) and rest.find(_ANYWHERE)):
         done_properly = rest.part(rest.pos, rest.paragraph_end()).find("I@adverbs (?:change|retract|withdraw)")
         return not done_properly and take_back(rest, _touched(rest))
-    named = rest.find(_OTHER_VERDICT)
+    named = rest.find(_OTHER_VERDICT) if rest.has("my") else None
     verdict = message.lexicon.verdicts[fold(named[1])] if named else None
     return bool(verdict) and take_back(rest, [each for each in message.done(Judge) if each.verdict != verdict])
 

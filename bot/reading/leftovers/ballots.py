@@ -26,7 +26,7 @@ _IN_OTHER_WORDS = "|".join(
         r"(?:@near_vote|(?<![a-z,]\s)@vote) (?:on|to|for) (?:(?:@proposal )?@id|all|everything)",
     )
 )
-_ITS_CUES = ("vote", "ballot", " me", "go with", ": ", "all", "every", *digits)
+_ITS_CUES = ("vote", "ballot", "put", "count", "mark", "go with", ": ", " all", "\nall", "everything", *digits)
 _SOME_OF_THEM = r"all|everything|rest|@loud_vote(?: on)? (?:both|the (?:first|last|others?|lot))"
 _NOT_NOW = r"(?!I'll go)@modal|voted|was|were"
 _CAMPAIGNING = r"(?<!\w\s)vote (?=[^.]*!)|to vote"
@@ -36,7 +36,7 @@ _COUNTING = r"@loud_vote(?: ?\(\d|(?:,| and| or|/) ?@loud_vote)|votes|voters?|\d
 def check_musing(rest: Clause) -> bool:
     """Under a row, the vote may come at the end of a remark."""
     message = rest.message
-    row = row_above(message)
+    row = row_above(message) if message.lexicon.may_shout_a_vote(rest.rest) else ()
     last = (rest.find(_AFTER_A_PAUSE) or rest.sees(_ENDS_IN_A_VOTE)) if row else None
     if last is None:
         return False

@@ -45,6 +45,7 @@ _LEAVING = (
     r"|(?:deregister|deactivate|activate|remove) me|I(?:'m| am) (?:hereby |now )?(?:out|leaving(?: @game)?|inactive"
     r"|active(?: again)?|on hold|off hold|no longer (?:a player|(?:the )?@office))(?=@end)"
 )
+_LEAVING_CUES = ("out", "off", "regist", "activ", "hold", "gone", "remove", "leaving", "longer")
 
 _MATTERS = r"@goods|@loud_vote|@loud_verdict|(?:@proposal|@case) @id"
 _PASSIVE = r"(?:is|are|am) hereby (?:submitted|retracted|withdrawn|\w*registered|assigned|judged|recused|cast|called)"
@@ -66,7 +67,7 @@ def check_sentence(rest: Clause, *, after_action: bool, talked: bool) -> None:
 
 
 def _declares_draft(rest: Clause) -> bool:
-    if not (rest.has("proto", "draft", "not") and rest.find(_DECLARES_DRAFT)):
+    if not (rest.has("proto", "draft", "submi", "judg") and rest.find(_DECLARES_DRAFT)):
         return False
     rest.message.drafting = True
     if rest.take(r"[^:]*+: ?\Z"):
@@ -96,9 +97,10 @@ def _shows_a_text(rest: Clause) -> bool:
 
 def _check_verdict(rest: Clause) -> bool:
     """A judge who names a verdict, and then gives none, may think that they have judged."""
-    is_judge = judging(rest.message, rest.actor_name) and not rest.message.done(CallCase)
-    if is_judge and rest.find(_VERDICT) and not rest.find(_NO_VERDICT_YET):
-        rest.message.pending.verdicts.append((rest.pos, rest.end))
+    message = rest.message
+    named = (rest.has("my") or message.lexicon.may_shout_a_verdict(rest.rest)) and rest.find(_VERDICT)
+    if named and judging(message, rest.actor_name) and not (message.done(CallCase) or rest.find(_NO_VERDICT_YET)):
+        message.pending.verdicts.append((rest.pos, rest.end))
     return False
 
 
@@ -126,7 +128,12 @@ def _check_assets(rest: Clause) -> bool:
 
 def _check_roster(rest: Clause) -> bool:
     message, sender = rest.message, rest.message.sender
-    if rest.has("me", "i'm", "am") and rest.find(_LEAVING) and not rest.find(r"@modal|\?|@if"):
+    if (
+        rest.has(*_LEAVING_CUES)
+        and rest.has("me", "i'm", "am")
+        and rest.find(_LEAVING)
+        and not rest.find(r"@modal|\?|@if")
+    ):
         return ask_about(rest, "registrar", Unclear("It may change the sender's place on the roster."))
     wish = _JOINING if not (sender and sender.registered) else None if sender.active else _RETURNING
     if wish and rest.find(wish) and not rest.find(_NOT_YET) and not rest.ahead().find("not (?:joining|registering)"):
