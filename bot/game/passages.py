@@ -1,7 +1,5 @@
 """A message in line order, cut into the parts that an officer can answer for one at a time."""
 
-from collections import Counter
-
 from msgspec import Struct
 
 from bot.game.actions import Action, Conditional, Distribute, Endorse, Perform, Resolve, Vote
@@ -27,10 +25,10 @@ def official(action: Action) -> bool:
 
 def passages(entry: int, reading: Reading) -> list[Passage]:
     """The ids depend on the reading alone, so they are the same on every replay. A line's second is "412.7-2"."""
-    taken = Counter({0: 1} if reading.actions else {})
+    taken = {0: 1} if reading.actions else {}
 
     def new_id(line: int) -> str:
-        taken[line] += 1
+        taken[line] = taken.get(line, 0) + 1
         return f"{entry}.{line}" + (f"-{taken[line]}" if taken[line] > 1 else "")
 
     doubts = [Passage(doubt.lines[0], new_id(doubt.lines[0]), doubt=doubt) for doubt in reading.doubts]

@@ -36,8 +36,9 @@ class Head:
     def __init__(self, raw: bytes) -> None:
         end = _END_OF_HEAD.search(raw, 0, limits.HEAD_BYTES)
         self.overlong = not end and len(raw) > limits.HEAD_BYTES
+        self.size = end.start() if end else limits.HEAD_BYTES
         self._fields: dict[str, list[str]] = {}
-        for name, value in _FIELD.findall(raw[: end.start() if end else limits.HEAD_BYTES].decode("latin-1")):
+        for name, value in _FIELD.findall(raw[: self.size].decode("latin-1")):
             self._fields.setdefault(name.lower(), []).append(value)
 
     def __contains__(self, name: str) -> bool:
@@ -54,6 +55,12 @@ class Head:
 
     def last(self, name: str) -> str:
         return _unfolded(self._fields[name][-1]) if name in self._fields else ""
+
+    def only(self, *names: str) -> bytes:
+        """These fields as they were written, with no line break after the last."""
+        return "\n".join([f"{name}: {value}" for name in names for value in self._fields.get(name, ())]).encode(
+            "latin-1"
+        )
 
     def mailboxes(self, name: str) -> list[Mailbox]:
         return [mailbox for value in self.all(name) for mailbox in mailboxes_in(value)]

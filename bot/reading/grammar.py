@@ -113,7 +113,7 @@ class Cursor:
 
     def has(self, *pieces: str) -> bool:
         """Whether any of these, in small letters, is somewhere before the limit. It is far quicker than `find`."""
-        return any(map(self.rest.lower().__contains__, pieces))
+        return any(map(self.text[self.pos : self.end].lower().__contains__, pieces))
 
     def find_all(self, pattern: str) -> list[re.Match[str]]:
         return list(self.grammar.exact[pattern].finditer(self.text, self.pos, self.end))

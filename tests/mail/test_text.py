@@ -138,7 +138,7 @@ def nested(depth):
         (lambda: post_of(multipart("mixed", *["\nx"] * 100_000)), "MIME parts"),
         (lambda: post("<div>" * 20_000, HTML), "tags"),
         (lambda: post_of(multipart("mixed", *[f"{HTML}\n{'x' * 200_000}"] * 2)), "256 KB of HTML"),
-        (lambda: post(fields=f"X: {'=?' * 50_000}\n"), "encoded words"),
+        (lambda: post_of(multipart("mixed", f"X: {'=?' * 50_000}\n\nx")), "encoded words"),
         (lambda: post_of("Content-Type: message/rfc822\n\n" * 200 + "x" * 2**20), "encloses"),
         (lambda: post("<blockquote>" * 101, HTML), "quotations"),
         (lambda: post("not base64!", plain("utf-8", "base64")), "transfer encoding"),
