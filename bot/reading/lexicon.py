@@ -1,7 +1,8 @@
 """A game's words as parts of the grammar: votes, verdicts, currencies, offices and verbs, all from its pack."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from typing import get_args
 
@@ -57,7 +58,7 @@ class Lexicon:
         self.assets = tuple({*(word.partition(" ")[0] for word in pack.currency_words), *self.prefixes})
         self.everyday = frozenset(map(fold, words.everyday))
         self._verbs = self._index_verbs()
-        self._loud_votes, self._loud_verdicts = _shouted(self.votes), _shouted(self.verdicts)
+        self._shouted = re.compile(any_of(word.upper().partition(" ")[0] for word in (*self.votes, *self.verdicts)))
         self.grammar = Grammar(_ENGLISH | self._parts())
 
     def _counting_as(self, side: str) -> list[str]:
@@ -106,12 +107,9 @@ class Lexicon:
             return word
         return next(filter(self._verbs.__contains__, _stems(word)), None) if inflected else None
 
-    def may_shout_a_vote(self, text: str) -> bool:
-        """A quick test that must hold before `@loud_vote` can match."""
-        return any(map(text.__contains__, self._loud_votes))
-
-    def may_shout_a_verdict(self, text: str) -> bool:
-        return any(map(text.__contains__, self._loud_verdicts))
+    def may_shout(self, text: str) -> bool:
+        """A quick test that must hold before `@loud_vote` or `@loud_verdict` can match."""
+        return bool(self._shouted.search(text))
 
     def nearly(self, word: str) -> list[str]:
         """The game's verbs of which this may be a misspelling."""
@@ -125,10 +123,6 @@ class Lexicon:
                 for slip in set(_misspellings(verb)) - self._verbs.keys():
                     slips[slip].append(verb)
         return slips
-
-
-def _shouted(phrases: Iterable[str]) -> tuple[str, ...]:
-    return tuple({phrase.upper().partition(" ")[0] for phrase in phrases})
 
 
 def _stems(word: str) -> Iterator[str]:

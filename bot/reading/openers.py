@@ -45,7 +45,7 @@ _LABELS = "|".join(
 )
 _ROWS = (
     r"\|? ?(?:(?:@proposal)s? )?@id(?:[^\n]{0,90}?(?:[:|=\t]|\s@dash|\x20\x20)|[^\n]{0,20}?@choice(?:@end)| @vote\b)"
-    r"|@id @near_vote(?:@end)|[^\n:]{1,60}?(?::|\x20@dash)\x20+@choice|@vote:"
+    r"|@id @near_vote(?:@end)|(?=(?-i:[^-:–—\n]*+).)[^\n:]{1,60}?(?::|\x20@dash)\x20+@choice|@vote:"
 )
 _NOT_MIDWAY = "".join(
     rf"(?<!\b{word}\n)" for word in ("and", "or", "on", "to", "of", "except", "proposal", "proposals")
@@ -71,8 +71,12 @@ def openers_for(message: Message, start: int, end: int) -> Iterator[tuple[Reader
 
 def item_end(message: Message, pos: int, stop: int) -> int:
     """Where the words at `pos` end: at the sentence's stop, or at a line that begins another item."""
-    end = reach(message.view, pos, max(pos, stop))
-    item = message.cursor(pos, end).find(_NEXT_ITEM) if message.view.find("\n", pos, end - 2) >= 0 else None
-    end = item.start() if item else end
+    view = message.view
+    end, line = reach(view, pos, max(pos, stop)), pos
+    while (newline := view.find("\n", line, end - 1)) >= 0:  # searching with the pattern would try every character
+        words_end = line + len(view[line:newline].rstrip(" \t"))
+        places = (words_end, newline) if words_end < newline else (newline,)
+        end = next((at for at in places if message.cursor(at, end).touches(_NEXT_ITEM)), end)
+        line = newline + 1
     message.effort.spend(end - pos)
     return end

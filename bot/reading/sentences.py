@@ -20,6 +20,7 @@ from bot.reading.verbs import read_custom, read_verb_phrase
 
 _NEXT_WORDS = re.compile(r"\s*+(?:(?:[-*•·+]|\(?\d{1,2}[.)]|\(?[a-h]\))[\t ]++(?=\S))?")
 _FIRST_PERSON = r"I(?:'(?P<short>m|d|ve|ll))?(?![./-]\w)|(?P<let>let me)"
+_I_OR_LET = re.compile(r"i\b|let\b")  # far quicker to search for
 _LEAD_IN = (
     r"(?:(?:oh|ah|and|also|oops|whoops|argh|ugh|sorry|ok|okay|so|right|well|anyway|fine|finally|lastly|then|therefore"
     r"|thus|hence|accordingly|separately|for the record|actually|on second thoughts?|btw|p\.?s\.?"
@@ -29,6 +30,8 @@ _NO_LABEL = r"@if|@modal|@id|so far|tally|results?|were|was"
 _REQUEST = r"(?:please|kindly)(?= @word (?:\S+ ){0,4}?my\b)"
 _DECLARING = r"(?:@proposal )?@id is"
 _GOING_ON = r"(?-i:and)@adverbs(?= @verb)"
+_GERUND = r"[a-z]+ing"
+_NO_SUBJECT = f"{_DECLARING}|{_REQUEST}|@adverbs ?(?:{_GOING_ON}|{_GERUND})"
 _APPOSITION = r", (?!@adverb)[^,.;:]{1,60},(?= \w)"
 _PROGRESSIVE = r"@adverbs ?(?=[a-z]+ing\b)(?!going to)"
 _WISH = (
@@ -112,7 +115,10 @@ class _Sentence:
                 if perform(clause, read, whole=True):
                     self._move_past(clause, shares_subject=False)
                     return
-        if not self.message.view.startswith("I ", self.pos):
+        message = self.message
+        if not message.view.startswith("I ", self.pos) and (
+            message.by or message.commanding or message.cursor(self.pos, self.stop).sees(_NO_SUBJECT)
+        ):
             self._without_subject(self._clause(self.pos))
 
     def _ways_in(self) -> Iterator[int]:
@@ -142,14 +148,15 @@ class _Sentence:
             clause.inflected = True
             goes_on = message.actions and clause.take(_GOING_ON)
             sure = bool(goes_on or (message.commanding and not clause.sees("I")))
-            done = (sure or bool(clause.sees("[a-z]+ing"))) and perform(clause, read_verb_phrase, tentative=not sure)
+            done = (sure or bool(clause.sees(_GERUND))) and perform(clause, read_verb_phrase, tentative=not sure)
         if done:
             self._move_past(clause)
 
     def _next_clause(self) -> bool:
-        if not self.message.view[self.pos : self.end].strip(" .\n"):
+        words = self.message.view[self.pos : self.end]
+        if not words.strip(" .\n"):
             return False
-        found = self.message.cursor(self.pos, self.end).find(_FIRST_PERSON)
+        found = self.message.cursor(self.pos, self.end).find(_FIRST_PERSON) if _I_OR_LET.search(words.lower()) else None
         if self.subject and self._further_verb(self.subject, found.start() if found else self.end):
             return True
         if found is None:

@@ -35,7 +35,7 @@ _DISOWNING = (
     r"|(?:only|just|merely|purely) (?:an? )?(?:illustration|example|hypothetical)s?"
     r"|(?:do not|don't) count (?:this|these)"
 )
-_DISOWNING_CUES = ("action", "vote", "ballot", "illustration", "example", "hypothetical", "count")
+DISOWNING_CUES = ("action", "vote", "ballot", "illustration", "example", "hypothetical", "count")
 _SEVERAL = r"those|these|both|them|all|the above"
 _OTHER_VERDICT = r"my (?:judge?ment|verdict|ruling|finding) is (@loud_verdict)"
 
@@ -43,7 +43,7 @@ _OTHER_VERDICT = r"my (?:judge?ment|verdict|ruling|finding) is (@loud_verdict)"
 def check_afterthought(rest: Clause) -> bool:
     """Whether these unexplained words put an earlier action in doubt."""
     message = rest.message
-    if rest.has(*_DISOWNING_CUES) and rest.find(_DISOWNING):
+    if rest.has(*DISOWNING_CUES) and rest.find(_DISOWNING):
         message.pending.disowned = (rest.pos, rest.end), "The message says that some of it is not meant to count."
     if not message.actions:
         return False

@@ -26,7 +26,7 @@ _IN_OTHER_WORDS = "|".join(
         r"(?:@near_vote|(?<![a-z,]\s)@vote) (?:on|to|for) (?:(?:@proposal )?@id|all|everything)",
     )
 )
-_ITS_CUES = ("vote", "ballot", "put", "count", "mark", "go with", ": ", " all", "\nall", "everything", *digits)
+VOTE_CUES = ("vote", "ballot", "put", "count", "mark", "go with", ": ", " all", "\nall", "everything", *digits)
 _SOME_OF_THEM = r"all|everything|rest|@loud_vote(?: on)? (?:both|the (?:first|last|others?|lot))"
 _NOT_NOW = r"(?!I'll go)@modal|voted|was|were"
 _CAMPAIGNING = r"(?<!\w\s)vote (?=[^.]*!)|to vote"
@@ -36,7 +36,7 @@ _COUNTING = r"@loud_vote(?: ?\(\d|(?:,| and| or|/) ?@loud_vote)|votes|voters?|\d
 def check_musing(rest: Clause) -> bool:
     """Under a row, the vote may come at the end of a remark."""
     message = rest.message
-    row = row_above(message) if message.lexicon.may_shout_a_vote(rest.rest) else ()
+    row = row_above(message) if message.lexicon.may_shout(rest.rest) else ()
     last = (rest.find(_AFTER_A_PAUSE) or rest.sees(_ENDS_IN_A_VOTE)) if row else None
     if last is None:
         return False
@@ -52,7 +52,7 @@ def check_musing(rest: Clause) -> bool:
 
 def check_vote(rest: Clause) -> bool:
     message = rest.message
-    words = [found[0] for found in rest.find_all("@loud_vote")] if message.lexicon.may_shout_a_vote(rest.rest) else []
+    words = [found[0] for found in rest.find_all("@loud_vote")] if message.lexicon.may_shout(rest.rest) else []
     in_other_words = _is_in_other_words(rest)
     if not in_other_words and (not words or rest.find(f"{TALK}|{_CAMPAIGNING}|{_COUNTING}")):
         return False
@@ -73,7 +73,7 @@ def check_vote_before_talk(rest: Clause) -> bool:
 
 
 def _is_in_other_words(rest: Clause) -> bool:
-    found = rest.find(_IN_OTHER_WORDS) if rest.has(*_ITS_CUES) and not rest.has("?") else None
+    found = rest.find(_IN_OTHER_WORDS) if rest.has(*VOTE_CUES) and not rest.has("?") else None
     return found is not None and not rest.part(rest.pos, found.end()).find(_NOT_NOW)
 
 

@@ -1,11 +1,13 @@
 """A sentence, or the rest of one, that no clause explains."""
 
+import re
+
 from bot.game.actions import CallCase, Transfer
 from bot.reading.clause import Clause, Unclear
 from bot.reading.clauses.cases import judging
 from bot.reading.clauses.exhibits import skip_draft, skip_exhibit
-from bot.reading.leftovers.afterthoughts import check_afterthought
-from bot.reading.leftovers.ballots import check_musing, check_vote, check_vote_before_talk
+from bot.reading.leftovers.afterthoughts import DISOWNING_CUES, check_afterthought
+from bot.reading.leftovers.ballots import VOTE_CUES, check_musing, check_vote, check_vote_before_talk
 from bot.reading.leftovers.remarks import CLAIM, check_remark
 from bot.reading.leftovers.talk import TALK, ask_about
 from bot.reading.moods import ANOTHERS_MESSAGE
@@ -16,7 +18,9 @@ _DECLARES_DRAFT = (
     r"|not (?:yet )?(?:submitting|a submission|being submitted)"
     r"|not (?:my|an?|the) (?:actual|final|real|official) judg\w+|not (?:yet )?a judge?ment(?=,| yet)"
 )
+_DRAFT_CUES = ("proto", "draft", "submi", "judg")
 _SCENARIO = r"(?:suppose|imagine|consider|picture|assume) (?:the following|this)(?: \w+){0,2}[.:]|hypothetically[.:]"
+_SHOWING_CUES = (":", "suppose", "imagine", "consider", "picture", "assume", "hypothetically")
 _ONLY_SHOWING = (
     r"predict\w+|forecast\w*|examples?|illustrat\w+|sample|template|hypothetical\w*|something like|as simple as"
     r"|looks? like|tally|(?:I would|I might|was going to) (?:submit|propose)"
@@ -45,17 +49,23 @@ _LEAVING = (
     r"|(?:deregister|deactivate|activate|remove) me|I(?:'m| am) (?:hereby |now )?(?:out|leaving(?: @game)?|inactive"
     r"|active(?: again)?|on hold|off hold|no longer (?:a player|(?:the )?@office))(?=@end)"
 )
-_LEAVING_CUES = ("out", "off", "regist", "activ", "hold", "gone", "remove", "leaving", "longer")
+_LEAVING_CUES = ("consider", "count", "mark", "put", "take", "treat", "regist", "activ", "remove", "i'm", " am", "\nam")
 
 _MATTERS = r"@goods|@loud_vote|@loud_verdict|(?:@proposal|@case) @id"
 _PASSIVE = r"(?:is|are|am) hereby (?:submitted|retracted|withdrawn|\w*registered|assigned|judged|recused|cast|called)"
 _METHOD = r"without (?:\w+ )?objections?|with (?:\w+ ){0,2}(?:support|consent|notice)"
 _INTENT = rf"intent(?::|(?<!\w\sintent) to)[^?]*?\b(?:{_METHOD})"
+_SOLEMN_CUES = ("hereby", "coe", "intent")
+
+_CUES = (*DISOWNING_CUES, *_DRAFT_CUES, *_SHOWING_CUES, *VOTE_CUES, "my", *_LEAVING_CUES, *_SOLEMN_CUES)
+_ANY_CUE = re.compile("|".join(map(re.escape, dict.fromkeys(_CUES))))
 
 
 def check_sentence(rest: Clause, *, after_action: bool, talked: bool) -> None:
     """`rest` is extended over any text that it only shows. With `talked`, its "I" was only supposed or reported."""
     message = rest.message
+    if not after_action and _is_idle(rest):
+        return
     asked = message.doubts and message.doubts[-1].lines[1] >= message.lines(rest.pos, rest.end)[1]
     if (asked and not after_action) or check_afterthought(rest) or _declares_draft(rest):
         return
@@ -66,8 +76,16 @@ def check_sentence(rest: Clause, *, after_action: bool, talked: bool) -> None:
         any(check(rest) for check in checks)
 
 
+def _is_idle(rest: Clause) -> bool:
+    """Most prose is: it has nothing that a check looks for, follows no action, and comes from an active player."""
+    message, words = rest.message, rest.rest
+    if message.actions or not (message.sender and message.sender.registered and message.sender.active):
+        return False
+    return not (_ANY_CUE.search(words.lower()) or message.lexicon.may_shout(words) or rest.has(*message.lexicon.assets))
+
+
 def _declares_draft(rest: Clause) -> bool:
-    if not (rest.has("proto", "draft", "submi", "judg") and rest.find(_DECLARES_DRAFT)):
+    if not (rest.has(*_DRAFT_CUES) and rest.find(_DECLARES_DRAFT)):
         return False
     rest.message.drafting = True
     if rest.take(r"[^:]*+: ?\Z"):
@@ -98,7 +116,7 @@ def _shows_a_text(rest: Clause) -> bool:
 def _check_verdict(rest: Clause) -> bool:
     """A judge who names a verdict, and then gives none, may think that they have judged."""
     message = rest.message
-    named = (rest.has("my") or message.lexicon.may_shout_a_verdict(rest.rest)) and rest.find(_VERDICT)
+    named = (rest.has("my") or message.lexicon.may_shout(rest.rest)) and rest.find(_VERDICT)
     if named and judging(message, rest.actor_name) and not (message.done(CallCase) or rest.find(_NO_VERDICT_YET)):
         message.pending.verdicts.append((rest.pos, rest.end))
     return False
@@ -128,12 +146,7 @@ def _check_assets(rest: Clause) -> bool:
 
 def _check_roster(rest: Clause) -> bool:
     message, sender = rest.message, rest.message.sender
-    if (
-        rest.has(*_LEAVING_CUES)
-        and rest.has("me", "i'm", "am")
-        and rest.find(_LEAVING)
-        and not rest.find(r"@modal|\?|@if")
-    ):
+    if rest.has(*_LEAVING_CUES) and rest.find(_LEAVING) and not rest.find(r"@modal|\?|@if"):
         return ask_about(rest, "registrar", Unclear("It may change the sender's place on the roster."))
     wish = _JOINING if not (sender and sender.registered) else None if sender.active else _RETURNING
     if wish and rest.find(wish) and not rest.find(_NOT_YET) and not rest.ahead().find("not (?:joining|registering)"):
@@ -143,7 +156,7 @@ def _check_roster(rest: Clause) -> bool:
 
 def _check_solemn(rest: Clause) -> bool:
     """Words such as "hereby" and "CoE:" are kept for actions."""
-    if not rest.has("hereby", "coe", "intent"):
+    if not rest.has(*_SOLEMN_CUES):
         return False
     solemn = rest.find(f"{_PASSIVE}|{CLAIM}|{_INTENT}") or (rest.find("I@adverbs(?<=hereby)") and rest.find(_MATTERS))
     return bool(solemn) and ask_about(rest, None, Unclear("It may be an action."))
