@@ -10,6 +10,8 @@ from bot.game.actions import Choice, Endorse, Outcome, Unsettled, Votes, Word
 from bot.game.state import Case, Proposal
 from bot.game.table import Game
 
+_NOT_ALPHANUMERIC = {code: None for code in range(128) if not chr(code).isalnum()}
+
 
 def when(at: datetime) -> str:
     return f"{at.day} {at:%B %Y %H:%M %Z}"
@@ -51,7 +53,9 @@ def excerpt(text: str, length: int = 80) -> str:
 
 def folded(text: str | None) -> str:
     """What is left of a title or statement once case, spacing and punctuation are set aside."""
-    return "".join(filter(str.isalnum, (text or "").casefold())) or (text or "").strip()
+    small = (text or "").casefold()
+    kept = small.translate(_NOT_ALPHANUMERIC) if small.isascii() else "".join(filter(str.isalnum, small))
+    return kept or (text or "").strip()
 
 
 def proposal_name(proposal: Proposal) -> str:

@@ -19,6 +19,7 @@ from bot.store.database import Database, moment, ticks
 from bot.store.rulings import Amendment, Change, Enter, Ruling, Undo
 
 _LETTER, _READING, _RULING = json.Decoder(Letter), json.Decoder(Reading), json.Decoder(Ruling)
+_ENTRIES = "SELECT id, at, live, CAST(body AS BLOB) FROM letters"  # as bytes, which the decoder would make of a str
 _IN_FORCE = "NOT EXISTS (SELECT 1 FROM rulings AS undoing WHERE undoing.undoes = rulings.id)"
 
 
@@ -89,7 +90,8 @@ class Journal:
         )
 
     def entry(self, number: int) -> Entry | None:
-        return next(self._entries("id = ?", number), None)
+        row = self.db.run(f"{_ENTRIES} WHERE id = ?", (number,)).fetchone()
+        return _entry(row) if row else None
 
     def entries(self, after: int = 0) -> Iterator[Entry]:
         """In order of arrival."""
@@ -128,8 +130,7 @@ class Journal:
         return counts + Counter({"discussion, notice or copy": self.db.value(unread, after)})
 
     def _entries(self, where: str, *values: object) -> Iterator[Entry]:
-        rows = self.db.run(f"SELECT id, at, live, body FROM letters WHERE {where} ORDER BY id", values)
-        return (Entry(number, moment(at), bool(live), _LETTER.decode(body)) for number, at, live, body in rows)
+        return map(_entry, self.db.run(f"{_ENTRIES} WHERE {where} ORDER BY id", values))
 
     def add_reading(self, entry: int, made: Interpretation) -> None:
         self.db.add(
@@ -173,6 +174,11 @@ class Journal:
     def _rulings(self, where: str, value: object) -> dict[int, Ruling]:
         rows = self.db.run(f"SELECT id, body FROM rulings WHERE {where}", (value,))
         return {number: _RULING.decode(body) for number, body in sorted(rows)}
+
+
+def _entry(row: tuple[int, int, int, bytes]) -> Entry:
+    number, at, live, body = row
+    return Entry(number, moment(at), bool(live), _LETTER.decode(body))
 
 
 @lru_cache(maxsize=8)

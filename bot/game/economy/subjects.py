@@ -9,10 +9,12 @@ from bot.game.actions import Word
 from bot.game.calendar import on_holiday
 from bot.game.economy.switches import value_of
 from bot.game.offices import complexity, held_by
+from bot.game.secrecy import known_balance
 from bot.game.state import Case, Count, Item, Occasion, Player, Proposal, State, Tally
 from bot.game.table import Game, Refusal
 from bot.packs.calculation import Subject, exact
 
+_PLAIN = frozenset({bool, int, str, type(None)})
 Words = dict[str, Callable[[Game, Any], Any]]
 
 
@@ -100,7 +102,7 @@ class View(Subject):
         if getter := WORDS[type(thing)].get(word):
             return present(game, getter(game, thing))
         if isinstance(thing, Player) and word in game.pack.balance_words:
-            return sum([thing.holdings.get(currency, 0) for currency in game.pack.balance_words[word]])
+            return sum([known_balance(game, thing, currency) for currency in game.pack.balance_words[word]])
         if isinstance(thing, State) and word in thing.clock:
             return thing.clock[word]
         try:
@@ -133,7 +135,9 @@ def name_of(thing: Any) -> str:
 
 
 def present(game: Game, value: Any) -> Any:
-    if (kind := type(value)) in WORDS:
+    if (kind := type(value)) in _PLAIN:
+        return value
+    if kind in WORDS:
         return View(game, value)
     return [present(game, each) for each in value] if kind is list or kind is tuple else exact(value)
 
