@@ -1,6 +1,5 @@
 """How the bot names matters, times, counts and votes."""
 
-import re
 from collections.abc import Iterable
 from datetime import datetime
 from decimal import Decimal
@@ -45,7 +44,8 @@ def excerpt(text: str, length: int = 80) -> str:
 
     It is cut between words: half an address could no longer be told for one, and taken out of the public record.
     """
-    line = re.sub(r"(?<![.])[.]$", "", " ".join(text[: 4 * length].split()))
+    line = " ".join(text[: 4 * length].split())
+    line = line if line.endswith("..") else line.removesuffix(".")
     if len(line) > length:
         line = line[: length - 2].rsplit(" ", 1)[0][: length - 3] + "..."
     return f'"{line}"'

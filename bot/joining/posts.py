@@ -55,7 +55,7 @@ def posts_in(paper: Paper, game: Game) -> tuple[list[Post], list[str]]:
     game.enrol(_ANY_OFFICER)
     game.state.offices = {role: Office(holder=_ANY_OFFICER.name) for role in game.pack.offices}
     letter = replace(paper.letter, address=_ANY_OFFICER.addresses[0], subject="Report")
-    recital = read_post(letter.text.split("\n"), letter, game)
+    recital = read_post(letter, game)
     posts = [
         Post(paper, a) for a in (recital.actions if recital else ()) if isinstance(a, Distribute | Resolve | Report)
     ]

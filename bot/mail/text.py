@@ -7,8 +7,8 @@ _INVISIBLE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f"  # controls, which could also drive an officer's terminal
     "\xad\u034f\u061c\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufffc"  # zero-width and direction marks
     "\ud800-\udfff\ufffe\uffff]"  # not characters at all
-    "|(?<![^\x00-\x7f])[\u200c\u200d]+"  # joiners, which mean something only within emoji and some scripts
 )
+_IDLE_JOINERS = re.compile("(?<![^\x00-\x7f])[\u200c\u200d]+")  # they mean something only in emoji and some scripts
 _ASCII_CONTROLS = dict.fromkeys([*range(0x09), *range(0x0B, 0x20), 0x7F])
 _ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u205f]")
 _ODD_NEWLINE = re.compile("[\x85\u2028\u2029]")
@@ -23,7 +23,7 @@ def visible(text: str) -> str:
     if text.isascii():
         return text.translate(_ASCII_CONTROLS)
     text = _ODD_SPACE.sub(" ", _ODD_NEWLINE.sub("\n", text))
-    text = _INVISIBLE.sub("", text)
+    text = _INVISIBLE.sub("", _IDLE_JOINERS.sub("", text) if "\u200c" in text or "\u200d" in text else text)
     if unicodedata.is_normalized("NFC", text):
         return text
     return _ACCENTED.sub(lambda run: unicodedata.normalize("NFC", run[0]), text)

@@ -17,7 +17,7 @@ _DOMAIN_PROPERTIES = {"dkim": ("header.d", "header.i"), "spf": ("smtp.mailfrom",
 # Fastmail spreads its verdicts over several headers, always with one for DKIM, SPF and DMARC among them.
 _SPREADS_VERDICTS = "messagingengine.com"
 
-_BY = re.compile(r"(?:^|\s)by\s+([^\s;()]+)")
+_BY = re.compile(r"by(?<!\Sby)\s+([^\s;()]+)")
 _ADDRESS = re.compile(r"[\[(](?:ipv6:)?([0-9a-f]*+[.:][0-9a-f.:]++)[\])]")
 _PRIVATE_ADDRESS = re.compile(r"127\.|10\.|192\.168\.|172\.(?:1[6-9]|2\d|3[01])\.|::1$|f[cd][0-9a-f]{2}:")
 

@@ -1,6 +1,7 @@
 """The pack format. Each section is a table of the pack's TOML."""
 
 from decimal import Decimal
+from functools import cached_property
 from typing import Annotated, Literal
 from unicodedata import normalize
 
@@ -244,10 +245,14 @@ class Pack(Economy, frozen=True, kw_only=True):
     def roles(self, name: str) -> list[str]:
         """The roles that make up the office with this role or title. An office that the pack lacks is its own role."""
         wanted = " ".join(normalize("NFKC", name).casefold().split()).strip(".,; ")
-        for role, office in self.offices.items():
-            if _letters(wanted) in map(_letters, (role, office.title, *office.other_titles)):
-                return [other for other in self.offices if self.offices[other].title == office.title]
-        return [wanted]
+        title = self._titles.get(_letters(wanted))
+        return [role for role, office in self.offices.items() if office.title == title] or [wanted]
+
+    @cached_property
+    def _titles(self) -> dict[str, str]:
+        """The title that each spelling of a role or title stands for."""
+        offices = reversed(self.offices.items())
+        return {_letters(name): each.title for role, each in offices for name in (role, each.title, *each.other_titles)}
 
 
 def _letters(title: str) -> str:

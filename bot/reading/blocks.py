@@ -102,9 +102,10 @@ class _Layout:
     def __init__(self, lines: list[str]) -> None:
         self.lines = lines
         self.marked = [
-            line[:1] == ">" or ((">" in line or "|" in line) and bool(_QUOTE_MARKS.match(line))) for line in lines
+            (">" in line or "|" in line) and (line[0] == ">" or bool(_QUOTE_MARKS.match(line))) for line in lines
         ]
-        self.found = list(map((Role.OWN, Role.QUOTE).__getitem__, self.marked))
+        own, quote = Role.OWN, Role.QUOTE
+        self.found = [quote if marked else own for marked in self.marked]
         self.rule = ""  # the latest ruled line
 
     def roles(self) -> list[Role]:

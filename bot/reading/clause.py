@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
+from functools import lru_cache
 from typing import TypeVar
 
 from bot.game.actions import Action
@@ -192,9 +193,9 @@ class Clause(Cursor):
         """The role of the office that is named next."""
         if found := self.take("(?:the )?(?:current )?(@office)"):
             return self.game.pack.roles(squeeze(found[1]))[0]
-        others = {fold(role): role for role in self.game.state.offices if role not in self.game.pack.offices}
-        found = self.take(f"(?:the )?({any_of(others)})") if others else None
-        return others.get(fold(found[1])) if found else None
+        others = [role for role in self.game.state.offices if role not in self.game.pack.offices]
+        found = self.take(_office_among(*others)) if others else None
+        return next((role for role in others if fold(role) == fold(found[1])), None) if found else None
 
     def _holder(self, role: str) -> str:
         if holder := self.game.officer(role):
@@ -248,6 +249,11 @@ class Clause(Cursor):
 
 
 Reader = Callable[[Clause], Sequence[Action] | None]  # None if the clause is not of its kind
+
+
+@lru_cache(maxsize=8)
+def _office_among(*roles: str) -> str:
+    return f"(?:the )?({any_of(map(fold, roles))})"
 
 
 def nearest(typed: str, known: Sequence[str]) -> list[str]:

@@ -7,7 +7,8 @@ import re
 
 HIDDEN = "\0"  # stands for each character inside braces or quotation marks
 
-_STRAIGHT = str.maketrans("“”„‟«»‘’‚‛´‐‑‒−", '""""""\'\'\'\'\'----')
+_STRAIGHT = dict.fromkeys("“”„‟«»", '"') | dict.fromkeys("‘’‚‛´", "'") | dict.fromkeys("‐‑‒−", "-")
+_CURLY = re.compile(f"[{''.join(_STRAIGHT)}]")
 _WIDE_GAP = r"\n[ \t]*\n[ \t]*\n"
 _OPENER = re.compile(r"""[{\["'`*_]""")
 # A quotation stays within its paragraph, so that a stray mark cannot hide the rest of a message.
@@ -21,7 +22,7 @@ _EMPHASIS = re.compile(r"(?<![\w*])(\*{1,2}|_{1,2})(?=[^\W_])[^*_\n]{1,200}+(?<!
 
 def straighten(text: str) -> str:
     """With curly quotation marks and typographers' hyphens as a keyboard has them."""
-    return text if text.isascii() else text.translate(_STRAIGHT)
+    return text if text.isascii() else _CURLY.sub(lambda mark: _STRAIGHT[mark[0]], text)
 
 
 def brace_pairs(text: str) -> dict[int, int]:

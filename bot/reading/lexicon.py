@@ -14,7 +14,7 @@ _ENGLISH = {
     "adverb": r"hereby|also|now|then|therefore|thus|instead|too|again|first|next|further|likewise|still|just|hence"
     r"|once (?:again|more)|go ahead and|(?:must|can|shall|will|should) and(?= (?:hereby )?do\b)|of course|in turn"
     r"|do(?= (?!(?:so|it|not|each|all|both|as|just|exactly|likewise)\b|th)[a-z])"
-    r"|(?!@doubtful_adverb|@verb_in_ly)[a-z]{3,20}ly",
+    r"|(?=\w*ly)(?!@doubtful_adverb|@verb_in_ly)[a-z]{3,20}ly",
     "doubtful_adverb": r"(?:probab|possib|usual|normal|general|rare|hard|near|typical|occasional|previous|apparent"
     r"|most|frequent|regular|supposed|alleged|hypothetical|tentative|provisional|recent)ly",
     "verb_in_ly": r"(?:multip|rep|app|supp|comp|imp|re|tal|ral)ly",

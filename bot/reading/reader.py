@@ -45,12 +45,14 @@ def _read_text(letter: Letter, game: Game, parent: Parent | None) -> tuple[list[
         read_message(message)
         return message
 
-    lines = letter.text.split("\n")
-    post = read_post(lines, letter, game)
-    start = min(post.covered, default=(1, 1))[0] if post else 0
-    if post is None or any("ropos" in line for line in lines[: start - 1]):
+    post = read_post(letter, game)
+    if post is None:
         whole = read_as_mail(letter.text)
-        if post is None or any(each.lines[0] < start <= each.lines[1] for each in whole.done(act.Propose)):
+        return whole.actions, whole.doubts
+    lines, start = letter.text.split("\n"), min(post.covered, default=(1, 1))[0]
+    if any("ropos" in line for line in lines[: start - 1]):
+        whole = read_as_mail(letter.text)
+        if any(each.lines[0] < start <= each.lines[1] for each in whole.done(act.Propose)):
             return whole.actions, whole.doubts  # a post within a proposal is only its text
     for first, last in post.covered:
         lines[first - 1 : last] = [""] * len(lines[first - 1 : last])

@@ -12,7 +12,7 @@ from bot.reading.message import Message, remembered
 
 WORD = re.compile(r"\w+")
 
-_ROW = re.compile(r"^[ \t|*-]{0,9}(?:ID:?[ \t]{0,20}|proposal |[#P])?(\d{1,7})(?![\d:/.-]\d)", re.I | re.M)
+_ROW = re.compile(r"\n[ \t|*-]{0,9}(?:ID:?[ \t]{0,20}|proposal |[#P])?(\d{1,7})(?![\d:/.-]\d)", re.I)
 _NUMBER = re.compile(r"(?<![\d.])\d{2,7}(?!\d)")
 _SMALL_WORDS = frozenset({"the", "a", "an", "of", "to", "one", "proposal"})
 _SHORTEST_TITLE = 6  # a shorter one may be in a text by chance
@@ -69,7 +69,7 @@ def _stands_for(word: str, full: str) -> bool:
 @remembered
 def rows_in(message: Message, text: str) -> list[tuple[int, int]]:
     """The number and offset of each line that begins with a proposal's number."""
-    return [(number, row.start()) for row in _ROW.finditer(text) if is_numbered(message, number := int(row[1]))]
+    return [(n, row.start()) for row in _ROW.finditer(f"\n{text}") if is_numbered(message, n := int(row[1]))]
 
 
 @remembered

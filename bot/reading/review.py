@@ -20,7 +20,8 @@ def review(message: Message) -> None:
     _repeat_rows(message)
     check_disowned(message)
     _check_ballots(message)
-    _check_judgements(message)
+    if message.done(Judge):
+        _check_judgements(message)
     message.doubts[:] = [doubt for doubt in message.doubts if not _is_moot(message, doubt)]
     _leave_out_doubted(message)
     if pending.ballot and not _deals_with(message, Vote, "assessor"):

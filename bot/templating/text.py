@@ -34,7 +34,8 @@ def columns(text: str) -> int:
 
 
 def one_line(value: object) -> str:
-    return "" if value is None else " ".join(_UNPRINTABLE.sub("", str(value)).split())
+    text = "" if value is None else str(value)
+    return " ".join((text if text.isprintable() else _UNPRINTABLE.sub("", text)).split())
 
 
 def clip(text: str, width: int) -> str:

@@ -47,7 +47,7 @@ def deliver(game, office, written, entry=900):
 
 def recited(game, text, subject="", sender="Ada"):
     letter = Letter(message_id="1", at=game.state.now, address=address(sender), subject=subject, text=text, public=True)
-    return read_post(text.split("\n"), letter, game)
+    return read_post(letter, game)
 
 
 def unread(text, recital):

@@ -51,6 +51,7 @@ _NEXT_ITEM = (
     r"(?:(?:I )?@adverbs ?vote\b|I(?= endorse)|I(?:'m| am)(?= @loud_vote)|(?:(?:a|one) (?:vote"
     r"|ballot)(?: of)?|one of)\b)?"
 )
+_EXCEPTING = r"(?:except|but|other than|apart from|save)\b\s*[^\n]*\s*\Z"
 _INTERPOSED = (
     r",? ?(?:which|because|since|as|though|being|for|who)\b(?:(?!\b(?:@if|@loud_vote)\b)[^.;]){1,150}?"
     r"(?=[,;] (?:and |but )?@loud_vote (?:on |for )?(?:(?:@proposal)s? )?(?:@id|the rest))"
@@ -142,9 +143,8 @@ def further_items(clause: Clause) -> list[Vote]:
 def _next_item(clause: Clause) -> list[Vote] | None:
     topic = clause.message.topic
     excepted = Subjects(topic.excepted or topic.proposals)
-    excepting = clause.message.scan(clause.behind(60)).find(
-        r"(?:except|but|other than|apart from|save)\b\s*[^\n]*\s*\Z"
-    )
+    before = clause.message.scan(clause.behind(60))
+    excepting = before.has("except", "but", "other", "apart", "save") and before.find(_EXCEPTING)
     if excepting and clause.take(r"[(:]|@dash|,(?= ?@loud_vote(?:@end))"):
         return read_item(clause, excepted)
     if clause.touches("@eol") and not clause.sees("and|but"):

@@ -1,7 +1,7 @@
 """Officers' posts, when a person sends them. Nothing that a post recites is an action of its sender's."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from msgspec.structs import replace
 
@@ -37,7 +37,7 @@ _TAG = re.compile(r"\[([^\[\]]{1,60})\]")
 _DEPUTY = re.compile(r"\bdeputi[sz](?:e|ing)\b|\bas\s+(?:a\s+)?deputy\b", re.I)
 
 
-def read_post(lines: Sequence[str], letter: Letter, game: Game) -> Recital | None:
+def read_post(letter: Letter, game: Game) -> Recital | None:
     """None unless the sender holds the office, claims it by a tag in the subject, or claims to deputise for it.
 
     So a voter who pastes in the distribution does not distribute. Whether a claim is good is for the rules to judge.
@@ -46,7 +46,7 @@ def read_post(lines: Sequence[str], letter: Letter, game: Game) -> Recital | Non
     roles = _held(letter.address, game) | tagged
     if not roles and "eput" not in letter.text:
         return None
-    page = Page(lines, letter.subject, game)
+    page = Page(letter.text.split("\n"), letter.subject, game)
     shapes = _shapes(page, tagged)
     if shapes is None:
         return None

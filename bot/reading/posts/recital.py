@@ -69,8 +69,8 @@ def _is_recap(page: Page, found: Found) -> bool:
     """Old results that are shown again, with no word of resolving, publish nothing."""
     numbers = [result.id for action in found.actions if isinstance(action, Resolve) for result in action.results]
     undecided = any((proposal := page.game.proposal(number)) and not proposal.resolved for number in numbers)
-    said = _RECAP.search(f"{page.subject}\n{page.text[: found.span[0] + _OPENING]}")
-    return bool(numbers and said and not (found.notices or undecided))
+    opening = f"{page.subject}\n{page.text[: found.span[0] + _OPENING]}"
+    return bool(numbers and not (found.notices or undecided) and _RECAP.search(opening))
 
 
 def _uncertainty(page: Page, found: Found) -> str | None:
