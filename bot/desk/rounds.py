@@ -29,8 +29,8 @@ _ERRANDS = {
 
 def make_round(store: Store, now: datetime) -> datetime | None:
     """Call once the inbox is read to its end. Queues what has to be sent, and says when there will be more."""
-    store.draw_lots(now)
     with on_shift(store, now) as shift:
+        shift.snapshot = store.draw_lots(shift.now)
         track(shift)
         answer_mail(shift)
         news = take_news(shift)

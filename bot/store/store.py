@@ -156,11 +156,13 @@ class Store:
                 reason = f"The bot failed while playing this message ({type(fault.__cause__).__name__})."
                 self.reinterpret(self.entry(fault.entry), set_aside(reason))
 
-    def draw_lots(self, now: datetime) -> None:
-        """Make the draws that time alone has called for, as when a late judge is replaced on a quiet list."""
+    def draw_lots(self, now: datetime) -> Snapshot:
+        """The game now, after the draws that time alone has called for, as when a late judge is replaced."""
         with self.db.writing():
-            self.catch_up()
-            advance(self._played_until(Step.of(now, Rank.END), may_draw=True).game, now)
+            snapshot = self._played_until(Step.of(now, Rank.END), may_draw=True)
+            advance(snapshot.game, now)
+        snapshot.game.dice = JournalDice(self.db, may_draw=False)  # whoever has it may look into the future
+        return snapshot
 
     def steps_waiting(self) -> int:
         return self.timeline.count_after(self.ledger.checkpoint(self._horizon()).step)
