@@ -30,6 +30,7 @@ _PLAIN_WORDS = {
     "`bool`": "true or false",
     "`array`": "a [list]",
     "`object`": "a table",
+    "got `decimal`": "got a number with a decimal point",
     "`decimal`": "a number",
     "`datetime`": "a time such as 2026-03-09T10:00:00Z",
     " | null": "",

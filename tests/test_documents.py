@@ -31,7 +31,7 @@ class Rack(Struct, forbid_unknown_fields=True):
         ("hats = {top.colour = 'red', cap.colour = 'gren'}", "hats.cap.colour cannot be 'gren'. Did you mean 'green'?"),
         ("spare = [{colour = 'blue'}]", "spare[0].colour cannot be 'blue'. Choose from: red, green."),
         ("spare = [{colour = 'red', size = '7'}]", "spare[0].size: Expected a whole number, got text in quotes"),
-        ("prices = {top = 3, cap = 1.5}", "prices.cap: Expected a whole number"),
+        ("prices = {top = 3, cap = 1.5}", "prices.cap: Expected a whole number, got a number with a decimal point"),
         ("hats = “top”", "curly quotes"),
         ("\nhats\u00a0= {}", "no-break"),
         ("```toml\nhats = {}", "backticks"),

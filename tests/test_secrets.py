@@ -4,7 +4,9 @@ import re
 
 import pytest
 
+from bot.game.economy.scope import evaluate
 from bot.game.facts import Adjust, ChangeRules, Ratify
+from bot.packs.formula import Formula
 from tests.desk.office import Office
 from tests.reports.officers import ADA, decision
 from tests.site.support import RULES, announce, built, published, words
@@ -81,6 +83,12 @@ def test_no_change_to_a_balance_tells_of_a_bonus_vote(twins, deed, with_bonus, w
     for table in tables:
         decide(table)
     assert (bonus_votes(one), bonus_votes(other)) == (with_bonus, without)
+
+
+def test_a_packs_formula_cannot_tell_of_a_bonus_vote(twins):
+    balance = Formula.parse("player.bonus_votes")
+    games = [table.game for table in twins(BONUS, PLAIN)]
+    assert [evaluate(game, balance, player=game.player("Ben")) for game in games] == [2, 2]
 
 
 def test_a_bonus_vote_still_counts_when_a_ruling_has_emptied_the_purse(twins):

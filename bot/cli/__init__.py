@@ -10,6 +10,7 @@ import click
 
 from bot import __version__
 from bot.errors import Mistake
+from bot.store.database import DISK_CURE
 
 # For each heading of the help: command, "module:function", summary.
 COMMANDS = {
@@ -75,7 +76,7 @@ class Commands(click.Group):
         except Mistake as mistake:
             raise click.ClickException(str(mistake)) from None
         except sqlite3.OperationalError as error:  # the disk or the file, rather than the bot
-            raise click.ClickException(f"The database could not be used: {error}.") from None
+            raise click.ClickException(f"The database could not be used: {error}. {DISK_CURE}") from None
         except BrokenPipeError:  # as after `| head`, which click ends quietly
             raise
         except OSError as error:

@@ -13,7 +13,7 @@ from bot.packs.loading import build_pack, load_versions
 from bot.packs.versions import to_adopt
 from bot.reports import compose
 from bot.settings import ROLES, Mode, Settings
-from bot.store.database import Database
+from bot.store.database import DISK_CURE, Database
 from bot.store.store import Store
 from bot.templating import templates_for
 
@@ -78,7 +78,7 @@ def _database(settings: Settings) -> str:
             with db.trying():
                 db.set_mark("doctor", 1)
     except sqlite3.OperationalError as error:
-        raise Mistake(f"Cannot use {path}: {error}. Check its owner, its folder's mode and the free space.") from None
+        raise Mistake(f"Cannot use {path}: {error}. {DISK_CURE}") from None
     except sqlite3.DatabaseError as error:
         verdict = str(error)
     if verdict != "ok":

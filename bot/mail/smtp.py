@@ -99,6 +99,9 @@ async def _start_tls(client: SMTP, server: Smtp) -> None:
 
 async def _log_in(client: SMTP, server: Smtp, password: str) -> None:
     await client.ehlo()
+    if server.security is Security.NONE and client.supports_extension("starttls") and not client.server_auth_methods:
+        problem = f'{server.host} takes a login only once the connection is encrypted. Set smtp.security = "starttls".'
+        raise MailError(problem, needs_admin=True)
     try:
         await (client.auth_xoauth2 if server.token_command else client.login)(server.user, password)
     except SMTPResponseException as error:

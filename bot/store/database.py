@@ -10,6 +10,7 @@ from typing import Any
 from bot.errors import Mistake
 
 VERSION = 1  # the number of migrations
+DISK_CURE = "Check the free space on its disk, its owner and its folder's mode."
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _TICK = timedelta(microseconds=1)
 
@@ -32,6 +33,8 @@ class Database:
         self.tentative = False  # inside `trying`
         try:
             version = self.value("PRAGMA user_version")
+        except sqlite3.OperationalError as error:
+            raise Mistake(f"Cannot open {path}: {error}. {DISK_CURE}") from None
         except sqlite3.DatabaseError as error:
             raise Mistake(f"Cannot open {path}: {error}. Check `database` in config.toml.") from None
         if version > VERSION:

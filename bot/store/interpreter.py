@@ -21,7 +21,7 @@ class Interpreter:
 
     def interpret(self, letter: Letter, game: Game) -> Interpretation:
         if letter.nature is Nature.UNREADABLE:
-            return set_aside(f"This message was set aside: {letter.doubt}")
+            return set_aside(f"This message was set aside: {(letter.doubt or '').rstrip('.')}.")
         if not is_own_post(letter, self._address):
             return self._read(letter, game)
         post = self._outbox.find(letter.message_id)

@@ -40,14 +40,15 @@ class Submission:
 
 
 @asynccontextmanager
-async def submission(certificate, security):
+async def submission(certificate, security, logins_in_clear=True):
     context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     context.load_cert_chain(certificate.server)
     handler = Submission()
 
     def session():
         upgrade = context if security is Security.STARTTLS else None
-        return SMTP(handler, hostname="smtp", tls_context=upgrade, authenticator=handler.check, auth_require_tls=False)
+        logins = {"authenticator": handler.check, "auth_require_tls": not logins_in_clear}
+        return SMTP(handler, hostname="smtp", tls_context=upgrade, **logins)
 
     at_once = context if security is Security.TLS else None
     with closing(await asyncio.get_running_loop().create_server(session, "127.0.0.1", 0, ssl=at_once)) as server:
@@ -82,6 +83,14 @@ async def test_no_secret_goes_to_a_doubtful_server(certificate, offered, changes
         sent = await send_report(replace(server, **changes))
     assert (sent.fate, sent.needs_admin, handler.secrets) == (Fate.DEFERRED, True, [])
     assert cure in sent.detail
+
+
+@in_loop
+async def test_a_server_that_wants_encryption_first_is_not_said_to_refuse_the_password(certificate):
+    async with submission(certificate, Security.STARTTLS, logins_in_clear=False) as (_, server):
+        sent = await send_report(replace(server, security=Security.NONE))
+    assert (sent.fate, sent.needs_admin) == (Fate.DEFERRED, True)
+    assert 'Set smtp.security = "starttls"' in sent.detail
 
 
 @pytest.mark.parametrize("login", [{"password": "stale"}, {"password": None, "token_command": "echo stale"}])

@@ -149,3 +149,9 @@ def test_a_reply_answers_the_copy_that_acted_however_the_mail_is_batched(table, 
     for batch in [raws] if together else [[raw] for raw in raws]:
         table.deliver(*batch)
     assert [list(intent.objectors) for intent in table.game.state.intents.values()] == [["Ben"], []]
+
+
+def test_a_database_that_cannot_be_used_is_not_blamed_on_the_settings(table):
+    table.store.close()
+    table.store.settings.database_path.with_suffix(".db-wal").mkdir()  # SQLite cannot make its log, as on a full disk
+    assert "Check the free space" in table.cli("export", fails=True)
