@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import commands, daemon, site
+from benchmarks import commands, daemon, envelopes, site
 from benchmarks.history import History
 
 
@@ -20,6 +20,7 @@ def main(years: int) -> None:
         os.environ["PYTHONPYCACHEPREFIX"] = f"{scratch}/bytecode"
         commands.imported(Path(scratch, "warm-up"), History(2))
         _compare({Path(scratch, "young"): History(26), Path(scratch, "old"): History(years * 52 + 6)})
+        _import_bare(Path(scratch, "bare"))
         print(f"\n--help: {commands.best(Path(scratch), '--help').seconds * 1000:.0f} ms")
         (folder := Path(scratch, "site")).mkdir()
         for name, value in site.measure(folder).items():
@@ -46,6 +47,13 @@ def _compare(games: dict[Path, History]) -> None:
     _row("daemon, mail to receipt (95th percentile)", [each.receipt * 1000 for each in figures], "{:.0f} ms")
     _row("daemon, peak memory", [each.megabytes for each in figures], "{:.0f} MB")
     _row("daemon, idle share of a core", [each.idle for each in figures], "{:.1%}")
+
+
+def _import_bare(folder: Path) -> None:
+    history = History(5 * 52, envelopes.bare)
+    seconds = commands.imported(folder, history).seconds
+    rate, bare = history.messages / seconds, commands.bare_parse_rate(folder / "list.mbox")
+    print(f"\nimport of {history.messages:,} bare messages: {rate:,.0f} a second, {rate / bare:.1f}x {bare:,.0f}")
 
 
 def _row(name: str, values: list[float], form: str) -> None:

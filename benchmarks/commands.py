@@ -8,7 +8,6 @@ import os
 import subprocess
 import sys
 import time
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -54,7 +53,7 @@ def bare_parse_rate(path: Path) -> float:
     """Messages a second, for the standard library's default policy to give five headers and the text."""
     box = mailbox.mbox(path, factory=lambda file: email.message_from_binary_file(file, policy=email.policy.default))
     start, parsed = time.perf_counter(), 0
-    for message in islice(box, 5000):
+    for message in box:
         _ = [message[name] for name in ("From", "Date", "Subject", "Message-ID", "List-Id")]
         parsed += bool(message.get_body().get_content())
     return parsed / (time.perf_counter() - start)

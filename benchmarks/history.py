@@ -2,17 +2,18 @@
 
 import random
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
 from itertools import count
 from pathlib import Path
-from quopri import encodestring
+
+from benchmarks.envelopes import dressed
 
 Post = tuple[str, str, str, str]  # sender, forum, subject and body
 
 PLAYERS = ["Ada", "Ben", "Cy", "Dot", "E. Vale", "Zoë", *(f"walker{n}" for n in range(19))]
-OFFICES = {"Ada": "promoter", "Ben": "assessor", "Cy": "accountor", "Dot": "clerk"}
+OFFICES = {"Ada": "promoter", "Ben": "assessor", "Cy": "accountor", "Dot": "clerk", "Zoë": "rulekeeper"}
 _REMARKS = (
     "That reading seems to ignore the second paragraph.",
     "The precedent is older than the rule, so it may not hold any more.",
@@ -22,6 +23,14 @@ _REMARKS = (
     "Sorry for the slow reply; it has been a long week.",
     "A shorter wording would do the same work, and be easier to check.",
     "If the report was late, the question is only who noticed first.",
+    "I think Rule 2125 covers it, though I haven't checked since the amendment.",
+    "If I had known that the fee was 10 coins, I would have waited.",
+    'The rule says "by announcement", and nothing about when.',
+    "Would anyone mind a vote on this next week?",
+    "I was going to object, but the second draft is much better.",
+    "My worry is the same as in CFJ 3412: nobody can tell what it refers to.",
+    "(We could always ratify the old report and be done with it.)",
+    "I don't see how an action can fail and still cost its fee.",
 )
 _BALLOTS = ("> {row}\n{word}\n", "{id}: {word}", "I vote {word} on Proposal {id}.", "> {row}\n\n{word}. {remark}\n")
 _PAYMENTS = (
@@ -34,16 +43,16 @@ _THINGS = ("quorum", "the treasury", "late reports", "appeals", "ribbons", "elec
 
 
 def address(name: str) -> str:
-    return f"player{PLAYERS.index(name)}@example.org"
+    return f"player{PLAYERS.index(name)}@example.org" if name in PLAYERS else f"{name}@example.org"
 
 
 class History:
     """About 128 messages a week, or 200,000 in thirty years. It ends in the present week, for a daemon to carry on."""
 
-    def __init__(self, weeks: int) -> None:
+    def __init__(self, weeks: int, envelope: Callable[..., bytes] = dressed) -> None:
         today = datetime.now(UTC).replace(hour=0, minute=0, second=0, microsecond=0)
         self.start = today - timedelta(days=today.weekday(), weeks=weeks)
-        self.weeks, self.messages = weeks, 0
+        self.weeks, self.messages, self._envelope = weeks, 0, envelope
         self.last_month: list[int] = []  # some payments, by their number in the journal
         self._dice, self._cases, self._at = random.Random(weeks), count(1), self.start
 
@@ -89,9 +98,25 @@ class History:
         if week:
             tally = f"FOR (14): {', '.join(PLAYERS[:14])}\nAGAINST (0):\nPRESENT (0):\nBALLOTS: 14\nOUTCOME: ADOPTED"
             yield _resolution(f"PROPOSAL {n - 6} (Matter {n - 6})\n{tally}" for n in ids)
-        for n in range(80):
+        yield from self._comings_and_goings(week)
+        yield from self._reports(week)
+        for n in range(78):
             chat = f"Someone wrote:\n{self._prose(12, '> ')}\n{self._prose(dice.randint(1, 12))}"
             yield dice.choice(PLAYERS), "discussion" if n % 10 else "business", "Re: A thought", chat
+
+    def _comings_and_goings(self, week: int) -> Iterator[Post]:
+        """Thirty years leave nearly 400 former players."""
+        if week % 4 == 0:
+            yield f"guest{week}", "business", "Hello", f"{self._prose(2)}\nI register.\n"
+        elif week % 4 == 3:
+            yield f"guest{week - 3}", "business", "Goodbye", "I deregister.\n"
+
+    def _reports(self, week: int) -> Iterator[Post]:
+        rows = "".join(f"{name:12}{10**6:9}\n" for name in PLAYERS)
+        yield "Cy", "business", "Weekly report", f"BALANCES\n\n{'Player':12}{'Coins':>9}\n{'-' * 21}\n{rows}"
+        if week % 4 == 0:
+            rules = (f"{'-' * 72}\nRule {n}/1 (Power=1)\nMatter {n}\n\n{self._prose(8, '      ')}" for n in range(150))
+            yield "Zoë", "business", "Ruleset", "THE SHORT LOGICAL RULESET\n\n" + "\n".join(rules)
 
     def _case(self) -> Iterator[Post]:
         number, (caller, judge) = next(self._cases), self._dice.sample(PLAYERS, 2)
@@ -116,29 +141,8 @@ class History:
         """As it stands in an mbox."""
         self.messages += 1
         self._at += timedelta(minutes=75)
-        date, content = format_datetime(self._at), f"{body}\n-- \n{sender}\n".encode()
-        printable = self.messages % 3 == 0
-        head = f"""\
-From list Mon Jan  1 00:00:00 2001
-Return-Path: <{forum}-bounces@lists.example.org>
-Authentication-Results: mx.example.org; dkim=pass header.d=lists.example.org
-Received: from lists.example.org by mx.example.org with ESMTPS; {date}
-Received: from mail.example.org by lists.example.org with ESMTPS; {date}
-DKIM-Signature: v=1; a=rsa-sha256; d=lists.example.org; s=mail; b={self._dice.randbytes(170).hex()}
-From: <{address(sender)}>
-To: {forum}@lists.example.org
-Subject: {subject}
-Date: {date}
-Message-ID: <{self.messages}@example.org>
-MIME-Version: 1.0
-Content-Type: text/plain; charset=utf-8
-Content-Transfer-Encoding: {"quoted-printable" if printable else "8bit"}
-Precedence: list
-List-Id: <{forum}.lists.example.org>
-List-Post: <mailto:{forum}@lists.example.org>
-
-"""
-        return head.encode() + (encodestring(content) if printable else content) + b"\n"
+        fields = {"forum": forum, "address": address(sender), "subject": subject, "serial": self.messages}
+        return self._envelope(self._dice, f"{body}\n-- \n{sender}\n", date=format_datetime(self._at), **fields)
 
 
 class Legislature(History):
