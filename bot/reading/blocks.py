@@ -1,7 +1,9 @@
 """A message's layout: which lines are the sender's own, and which are quotation, signature or the list's footer."""
 
 import re
+from bisect import bisect_right
 from enum import StrEnum
+from itertools import groupby
 
 from msgspec import Struct
 
@@ -24,6 +26,7 @@ class Block(Struct):
     last: int
     start: int  # offsets in the text
     end: int
+    unmarked: tuple[int, ...] = ()  # the lines of a quotation at which text begins that is only presumed to be quoted
 
 
 _SPEAKER = r"[A-Z][A-Za-z]{0,9}>[ ]|(?:\[[\d: ]{4,9}\] )?<\w[\w. ]{0,19}>[ ]"  # as some clients, and chat logs, give it
@@ -38,7 +41,8 @@ _FOOTER = re.compile(
 )
 _FOOTER_LENGTH = 1500
 _SIGNATURE = re.compile(
-    r"(?:- )?--[ \t]*$|(?:Sent (?:from|with|via|using) |Get Outlook for ).{0,50}$|-----BEGIN PGP SIGNATURE"
+    r"(?:- )?--[ \t]*$|-----BEGIN PGP SIGNATURE"
+    r"|(?:Sent (?:from|with|via|using) |Get Outlook for )(?!.*(?:\bI |[,:] [A-Z]{3}|: \d)).{0,50}$"
 )
 _POSTSCRIPT = re.compile(r"\(?P\.?(?:P\.?)?S\b", re.I)
 _WROTE = re.compile(r"(?:wrote|writes|said|schrieb.{0,80}|écrit ?|escribió|scritto|schreef.{0,80}):\s*$")
@@ -48,7 +52,9 @@ _DATED = re.compile(
     re.I,
 )
 _BY_MAIL_CLIENT = re.compile(r"\d:\d\d|@|\b(?:19|20)\d\d\b")
-_NAME_ALONE = re.compile(r"\s*(?!.*\bI\b)(?:\S+ ){1,5}(?:<.*> )?\S+\s*$")
+_OWN_VOICE = re.compile(r"I(?<!\wI)\s(?!wrote:|said:)[a-z]")
+_GREETING = re.compile(r"(?:(?:hi|hello|hey|dear|greetings|good (?:morn|even)ing)(?:,? \w+){0,2}[,.!]?|\w+,)?", re.I)
+_NAME_ALONE = re.compile(r"\s*(?!.*\b(?:I\b|[A-Z]{3,}(?:[,;:]|\. | as )))(?:\S+ ){1,5}(?:<.*> )?\S+\s*$")
 _FORWARDED = re.compile(
     r"\s*(?:[-‐—_=]{2,} ?(?:original|forwarded|reply) message.{0,80}|begin forwarded message:\s*)$", re.I
 )
@@ -74,10 +80,16 @@ def without_marks(text: str) -> str:
     return _ALL_MARKS.sub("\n", "\n" + text)[1:]
 
 
+def only_greets(text: str) -> bool:
+    """Whether the text is empty, or no more than a greeting."""
+    return bool(_GREETING.fullmatch(text.strip()))
+
+
 def split_blocks(text: str) -> list[Block]:
     footer = _footer_start(text)
     lines = text[:footer].split("\n")
-    roles = _Layout(lines).roles()
+    layout = _Layout(lines)
+    roles = layout.roles()
     blocks: list[Block] = []
     first = start = 0
     for at, role in enumerate(roles):
@@ -86,6 +98,8 @@ def split_blocks(text: str) -> list[Block]:
             blocks.append(Block(roles[first], first + 1, at, start, end))
             first, start = at, end
     blocks.append(Block(roles[first], first + 1, len(lines), start, footer))
+    for number, numbers in groupby(layout.presumed, lambda line: bisect_right(blocks, line, key=lambda b: b.first)):
+        blocks[number - 1].unmarked = tuple(numbers)
     if footer < len(text):
         blocks.append(Block(Role.FOOTER, len(lines) + 1, text.count("\n") + 1, footer, len(text)))
     return blocks
@@ -107,6 +121,7 @@ class _Layout:
         own, quote = Role.OWN, Role.QUOTE
         self.found = [quote if marked else own for marked in self.marked]
         self.rule = ""  # the latest ruled line
+        self.presumed: list[int] = []  # for `Block.unmarked`
 
     def roles(self) -> list[Role]:
         braced = self._braced() if "{" in "".join(self.lines) else {}
@@ -135,6 +150,12 @@ class _Layout:
         self.found[start:end] = [role] * (end - start)
         return end
 
+    def _presume(self, start: int, end: int) -> int:
+        """Take unmarked lines for quotation, though they may be the sender's own."""
+        if start < end:
+            self.presumed.append(start + 1)
+        return self._mark(start, end, Role.QUOTE)
+
     def _place(self, at: int) -> int:
         """Settle what begins at an unmarked line, and return the first line after it."""
         line = self.lines[at]
@@ -146,8 +167,8 @@ class _Layout:
             return self._mark(at, at + 2, Role.ATTRIBUTION)  # wrapped just before the address's closing bracket
         if ("message" in line.lower() and _FORWARDED.match(line)) or ("From:" in line and self._headers_begin(at)):
             return self._forwarded(at)
-        if at and self.marked[at - 1] and self._spilt(at):
-            return self._mark(at, at + 1, Role.QUOTE)
+        if at and self.marked[at - 1] and (after := self._spilt(at)):
+            return after
         if not line[0].isalnum() and RULE.match(line):
             self.rule = line
         return at + 1
@@ -175,6 +196,8 @@ class _Layout:
         for first in range(at, max(at - 3, -1), -1):
             if self.found[first] is not Role.OWN or not self.lines[first].strip():
                 break
+            if _OWN_VOICE.search(self.lines[first]):
+                break
             if _DATED.match(self.lines[first]):
                 return first
         return at if _NAME_ALONE.match(self.lines[at][:200]) else None
@@ -185,13 +208,20 @@ class _Layout:
         start = self._skip_blank(after)
         if start == len(self.lines) or self.marked[start] or self.lines[start].lstrip()[0] in '{"“':
             return after
+        if _WROTE.search(self.lines[start][-100:]) and self._attribution(start) is not None:
+            return after
         indented = self.lines[start][0].isspace()
         if not indented and _BY_MAIL_CLIENT.search(" ".join(self.lines[first:after])):
-            return self._mark(start, len(self.lines), Role.QUOTE)
+            # A client that marks its quotations has marked them all, unless a reply stands above an unmarked copy.
+            marks_them = any(self.marked[start:]) and only_greets("\n".join(self.lines[:first]))
+            return after if marks_them else self._presume(start, len(self.lines))
         end = start
-        while end < len(self.lines) and (not self.lines[end][:1].strip() if indented else self.lines[end].strip()):
+        while end < len(self.lines) and (not self.lines[end][:1].strip() if indented else self._is_bare(end)):
             end += 1
-        return self._mark(start, end, Role.QUOTE)
+        return self._presume(start, end)
+
+    def _is_bare(self, at: int) -> bool:
+        return bool(self.lines[at].strip()) and not self.marked[at]
 
     def _forwarded(self, at: int) -> int:
         """All that follows a forwarding header is quotation, unless quote marks show how much is."""
@@ -199,24 +229,30 @@ class _Layout:
         while after < len(self.lines) and _heads_a_message(self.lines[after]):
             after = self._skip_blank(after + 1)
         self._mark(at, after, Role.ATTRIBUTION)
-        return after if any(self.marked[after : after + 1]) else self._mark(after, len(self.lines), Role.QUOTE)
+        return after if any(self.marked[after : after + 1]) else self._presume(after, len(self.lines))
 
     def _skip_blank(self, at: int) -> int:
         while at < len(self.lines) and not self.lines[at].strip():
             at += 1
         return at
 
-    def _spilt(self, at: int) -> bool:
-        """Whether a client wrapped the quoted line above, and left this piece of it without a mark."""
+    def _spilt(self, at: int) -> int | None:
+        """A client may have wrapped the quoted line above, and left this piece of it without a mark."""
         above, line = self.lines[at - 1].rstrip(), self.lines[at].rstrip()
         if _TABLE_ROW.match(unquoted(above)[1][:200]):
-            return False
+            return None
         was_long = len(above) >= _WRAPPED_WIDTH >= len(line)
         unfinished = bool(_UNFINISHED.search(above[-12:]))
         below = unquoted(self.lines[at + 1])[1] if any(self.marked[at + 1 : at + 2]) else ""
         goes_on = below[:1].islower() and not line.endswith((".", "!", "?"))
-        return was_long + unfinished + goes_on >= 2
+        if was_long + unfinished + goes_on < 2:
+            return None
+        sure = (unfinished and goes_on) or (line[:1].islower() and not line.startswith("i "))
+        return self._mark(at, at + 1, Role.QUOTE) if sure else self._presume(at, at + 1)
 
 
 def _heads_a_message(line: str) -> bool:
-    return bool(_HEADER.match(line) or _DATED.match(line) or _WROTE.search(line[-100:]))
+    if _HEADER.match(line):
+        return True
+    attributes = _DATED.match(line) or (_WROTE.search(line[-100:]) and _NAME_ALONE.match(line[:200]))
+    return bool(attributes) and not _OWN_VOICE.search(line)

@@ -9,7 +9,7 @@ from bot.reading.clauses.exhibits import end_of_block_quote
 from bot.reading.clauses.proposals import read_whimsical_submission
 from bot.reading.deeds import perform
 from bot.reading.grammar import Span
-from bot.reading.leftovers import replies
+from bot.reading.leftovers import layout, replies
 from bot.reading.leftovers.prose import check_sentence
 from bot.reading.leftovers.unknown_verbs import check_verb
 from bot.reading.message import Message
@@ -48,16 +48,23 @@ _CONJUNCTION = r"(?:[,;]? ?(?:(?:and|then|but|so)\b|&),?|[,;])@adverbs ?"
 _GOVERNS = r"@modal|(?<!thank\s)you|we|they|e|people|everyone|please|want|hope|plan|need|going|(?:have|got) to"
 _MAY_GOVERN = r"to (?!(?:the|an?|@my|me|myself|@this)\b)(?-i:[a-z]+)|(?<!to\s)(?<!of\s)(?<!with\s)that|who|which"
 _LONGEST_LEAD = 400
+_CLOSING = (Role.SIGNATURE, Role.FOOTER)
 
 
 def read_message(message: Message) -> None:
     pos = 0
+    presumed: list[int] = []
     for at, block in enumerate(message.blocks):
         if block.role is Role.OWN and pos < block.end:
             message.enter(at)
             pos = _read_block(message, max(pos, block.start))
-        elif block.role is Role.SIGNATURE and pos <= block.start:
-            replies.check_signature(message, block)
+        elif pos <= block.start and not message.nesting:
+            if block.unmarked:
+                presumed.append(at)
+            elif block.role in _CLOSING:
+                layout.check_closing(message, at)
+    if presumed:
+        layout.check_unmarked(message, presumed)
     review(message)
 
 

@@ -33,7 +33,16 @@ def test_quoting_a_message_removes_its_actions(mark):
 
 def test_forwarding_a_message_removes_its_actions():
     samples = [sample for sample in ACTING if not sample.text.startswith((">", "On ", "Bo wrote"))]
-    assert not failures(samples, lambda text: f"---- Original Message ----\nFrom: Bo\n\n{text}", "nothing")
+    header = "---- Original Message ----\nFrom: Bo\n\n"
+    unsigned = [sample for sample in samples if "wren\n" not in sample.text]
+    assert not failures(unsigned, lambda text: f"Look at this.\n\n{header}{text}", "nothing")
+    assert not [sample.name for sample in samples if reading(header + sample.text, **sample.context).actions]
+
+
+@pytest.mark.parametrize("above", ["On 05/04/26 17:23, Bo wrote:\n\n", "---- Original Message ----\nFrom: Bo\n\n"])
+def test_no_action_vanishes_under_an_attribution_whose_quotation_was_deleted(above):
+    tracked = [each for each in ACTING if set(each.gist.split("; ")) != {"other"} and "\n>" not in each.text]
+    assert not [sample.name for sample in tracked if gist(above + sample.text, **sample.context) == "nothing"]
 
 
 @pytest.mark.parametrize("layout", ["{{{{{{\n{}}}}}}}\n", "%s\n{}%s\n" % (("#" * 40,) * 2)])

@@ -1,14 +1,11 @@
-"""Passages that did nothing, and may yet be meant to: an answer to a quoted row or intent, or a false signature."""
+"""Passages that did nothing, and may yet be meant to: an answer to a quoted row or intent."""
 
-from bot.game.actions import Object, Other, Support, Vote
-from bot.game.moves import Option
-from bot.reading.blocks import Block
+from bot.game.actions import Object, Support, Vote
 from bot.reading.clause import Clause, Unclear
 from bot.reading.clauses import intents
 from bot.reading.clauses.choices import is_near_vote, misspelt
-from bot.reading.doubts import ask, ask_instead, ask_whether
+from bot.reading.doubts import ask, ask_whether
 from bot.reading.grammar import fold
-from bot.reading.message import Message
 from bot.reading.referents import open_proposals, row_above
 from bot.reading.resending import read_quoted
 
@@ -81,14 +78,3 @@ def _check_intent(reply: Clause) -> None:
     if quoted:
         doubt = Unclear("It may be an answer to the intent.", options=intents.answers_to(quoted, kind))
         ask(reply, doubt, (reply.pos, reply.end))
-
-
-def check_signature(message: Message, block: Block) -> None:
-    """Two dashes may only divide a message, and an afterthought may come below the name."""
-    _, _, words = message.text[block.start : block.end].partition("\n")
-    if message.nesting or not (message.scan(words).sees(r"@id|@proposal|title:|@case") or "I " in words):
-        return
-    actions = [each for each in message.read_part(words, block.first + 1).actions if not isinstance(each, Other)]
-    if actions:
-        lines = actions[0].lines[0], actions[-1].lines[1]
-        ask_instead(message, lines, "It stands below a signature line.", [Option("It counts", tuple(actions))])
