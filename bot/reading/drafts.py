@@ -133,7 +133,12 @@ class Layout:
         return None
 
     def _headers(self, draft: Draft) -> None:
-        while (line := self.line(self.pos))[0] < self.end and self._header(draft, *line):
+        while (line := self.line(self.pos))[0] < self.end:
+            try:
+                if not self._header(draft, *line):
+                    return
+            except Unclear as doubt:
+                draft.doubt = draft.doubt or doubt
             draft.headed = True
 
     def _header(self, draft: Draft, start: int, end: int) -> bool:
@@ -142,8 +147,8 @@ class Layout:
         if field := line.take(FIELD):
             return self._field(draft, fold(field["field"]), line, end)
         if line.sees(_ATTRIBUTES_ALONE):
-            read_attributes(line, draft)
             self.pos = end
+            read_attributes(line, draft)
             return True
         if draft.headed:
             return False

@@ -13,7 +13,10 @@ from bot.reading.message import Message
 
 INDEX = r"(?:AI|adoption(?:-| )index)(?: of| is| (?:will|shall) be| to| as)? ?[-=:]? ?(@decimal|@number)"
 _COAUTHORS = r"co-?author(?:s|\(s\)|ed)?(?: (?:by|with|is|are))? ?[=:]?"
-ATTRIBUTES = rf"[(\[](?=[^()\[\]]*?\b(?:{INDEX}|{_COAUTHORS}))[^()\[\]]*+[)\]]"
+# A comment may speak of an index without giving one: "[You would need AI 3 for that.]"
+_COMMENTING = r"@modal|needs?|needed|requires?|takes|was|were|had|than|why|@if|because|since"
+_GIVES_INDEX = rf"(?:(?!\b(?:{_COMMENTING})\b)[^()\[\]])*?\b(?>{INDEX})(?! (?:@modal|is|was|seems)\b)"
+ATTRIBUTES = rf"[(\[](?={_GIVES_INDEX}|[^()\[\]]*?\b{_COAUTHORS})[^()\[\]]*+[)\]]"
 HEADING = r"(?:new |revised )?@proposal(?: (?:\d|one|two|three))?[\t\x20]*+(?::|@dash(?=\x20))|#submit proposal"
 FIELD = (
     r"(?:@proposal )?(?P<field>title|name|ai|adoption index|(?:co-?)?author(?:s|\(s\))?|proposer|class|chamber|type"
@@ -46,6 +49,7 @@ class Draft(Struct):
     end: int = 0  # of all that belongs to it
     delimited: bool = False
     headed: bool = False
+    doubt: Unclear | None = None  # about its headers; it is raised once the whole layout has been passed
 
     def text(self, message: Message) -> str:
         """As it was written, less blank lines at the ends and the margin that all its lines share."""

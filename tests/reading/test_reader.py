@@ -81,6 +81,13 @@ def test_a_near_miss_is_suggested_to_the_right_officer():
     assert payment.options[0].actions == (Transfer(lines=(3, 3), asset="coins", amount=5, to="Ada"),)
 
 
+@pytest.mark.parametrize("opening", ["I submit this proposal:\nTitle: Tea", "Proposal: Tea", "Title: Tea"])
+@pytest.mark.parametrize("index", ["AI: 2\nAI: 3", "AI: high"])
+def test_a_doubt_about_a_proposals_headers_is_one_question_about_all_of_it(opening, index):
+    text = f"{opening}\n{index}\n{{\nRepeal Rule 5.\n}}\n"
+    assert [doubt.lines for doubt in reading(text).doubts] == [(1, text.count("\n"))]
+
+
 def test_all_is_in_doubt_while_two_batches_are_open():
     game = changed_game(lambda document: document["proposals"][3].update(opened="2026-05-05T09:00:00Z"))
     assert read(letter("I vote FOR all proposals.\n"), game).doubts[0].proposals == (701, 702, 703, 704)

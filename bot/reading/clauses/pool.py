@@ -35,6 +35,8 @@ def read_revision(clause: Clause) -> list[Action] | None:
         raise Unclear("It changes a proposal, which is done by retracting it and submitting another.")
     clause.take(r"(?:to read|so that it reads|to)?(?: ?as follows)? ?:?")
     draft = Layout(clause.message, clause.pos).read(Draft(title=proposal.title, ai=proposal.ai))
+    if draft.doubt:
+        clause.close(draft.end)
     revision = proposed(clause.message, draft)
     clause.close(draft.end)
     return [replace(revision, revises=proposal.key)]

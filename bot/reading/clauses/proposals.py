@@ -163,6 +163,8 @@ def _laid_out(clause: Clause, draft: Draft, opening: int, several: bool) -> list
         following.read(draft)
         if draft.delimited and not several:
             draft.end = _read_said_of_it(clause, draft, draft.end, message.block.end)
+        if draft.doubt:
+            clause.close(draft.end)
         proposal = proposed(message, draft)
         proposals.append(replace(proposal, lines=message.lines(start, draft.end)))
         clause.close(draft.end)
@@ -234,6 +236,8 @@ def _another(message: Message, end: int) -> Layout | None:
 
 
 def proposed(message: Message, draft: Draft) -> Propose:
+    if draft.doubt:
+        raise draft.doubt
     text = draft.text(message)
     if not text:
         raise Unclear("The proposal has no text.")
