@@ -55,7 +55,10 @@ def _fixed(game: Game, proposal: Proposal) -> bool:
 
 
 def qualified(game: Game, proposal: Proposal) -> list[str]:
-    return [name for name, player in game.state.players.items() if qualifies(game, player, proposal)]
+    # An old roster is mostly former players, and the formula need not be worked out for each of them.
+    anyone = "player.registered" not in game.pack.voting.eligible.conditions
+    players = game.state.players.values()
+    return [player.name for player in players if (anyone or player.registered) and qualifies(game, player, proposal)]
 
 
 def eligible(game: Game, proposal: Proposal) -> list[str]:

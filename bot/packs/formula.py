@@ -65,6 +65,14 @@ class Formula:
             raise Unworkable(f"The formula {self.text!r} cannot be worked out: {error}.") from None
 
     @cached_property
+    def conditions(self) -> frozenset[str]:
+        """The parts that must all be true for it to hold: those of `a and b`, or else the whole."""
+        match self.tree:
+            case ast.BoolOp(ast.And(), parts):
+                return frozenset(map(ast.unparse, parts))
+        return frozenset([ast.unparse(self.tree)])
+
+    @cached_property
     def _calculate(self) -> Calculation:
         return calculation(self.tree)
 

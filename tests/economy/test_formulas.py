@@ -64,3 +64,16 @@ def test_the_pack_checker_knows_the_same_words_as_the_game():
     assert (set(checking.NAMES), set(checking.GAME_FUNCTIONS)) == (set(scope.NAMES), set(scope.FUNCTIONS))
     known = sorted(sorted(words.split()) for words in checking.WORDS.values())
     assert known == sorted(sorted(words) for words in subjects.WORDS.values())
+
+
+@pytest.mark.parametrize(
+    ("text", "needed"),
+    [
+        ("player.registered", True),
+        ("player.active and player.Registered", True),
+        ("player.registered and player.active or player.blots", False),
+        ("not player.registered and true", False),
+    ],
+)
+def test_only_what_a_formula_cannot_hold_without_is_its_condition(text, needed):
+    assert ("player.registered" in Formula.parse(text).conditions) is needed
