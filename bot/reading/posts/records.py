@@ -19,8 +19,20 @@ _ROSTER = re.compile(
     r"^[^\w\n]{0,20}(?:a\s+)?(?:Active\s+)?(?:Player|Name|Nickname)\b.{0,60}\b(?:Contact|E-?mail|Address)\b",
     re.M | re.I,
 )
+_MONTH = (
+    r"(?i:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?"
+    r"|nov(?:ember)?|dec(?:ember)?)\.?"
+)
+_DAY = r"\d\d?(?:st|nd|rd|th)?"
+_DATE = (
+    r"(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),?\s)?"
+    rf"(?:\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}|\d{{4}}-\d\d|\d{{4}}[-\s]{_MONTH}[-\s]{_DAY}"
+    rf"|(?:{_DAY}[-/\s]{_MONTH}|{_MONTH}\s{_DAY}),?[-/\s]\d\d(?:\d\d)?|{_MONTH}\s\d{{4}})"
+    r"(?:[\sT]\d\d?:\d\d(?::\d\d)?(?:Z|\s(?:UTC|GMT))?)?"
+)
 _MEMBER = re.compile(
-    r"\s*(?:(?P<sign>[-+y])\s+)?(?P<name>\S.{0,79}?)\s+(?:(?P<word>yes|no)\s+)?(?:(?:\d{4}-\d\d-\d\d|-|\")\s+){0,3}"
+    r"\s*(?:(?P<sign>[-+y])\s+)?(?P<name>\S.{0,79}?)\s+(?:(?P<word>yes|no)\s+)?"
+    rf"(?:(?:{_DATE}|-|\")\s+){{0,3}}"
     r"(?P<address>[^\s@]+(?:@|\sat\s)[\w.-]+(?:\sdot\s\w+)*(?:\[\d+\])?|(?(word)(?:\S+\.\.\.\[\d+\]|-)|(?!)))(?=\s|\Z)",
     re.S,
 )
