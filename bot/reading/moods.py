@@ -84,10 +84,19 @@ _UNSURE = (
 )
 _CONDITION_FIRST = rf"{_OPENS}(?:(?:on|for) [^,]{{1,40}}, )?({_IF}|should(?= \w+ \w+))"
 _CONDITION_DROPPED = r"[,;] (?:but|so|anyway|regardless|either way|in any case)|;|\s@dash\s"
+_ABOUT_THE_ACTION = (
+    r"but|only|unless|instead|otherwise|@loud_vote|my|mine|(?:vot|ballot|count|treat|tak|consider|regard|read|call|mak"
+    r"|ignor|disregard|assum|cancel|void|withdraw|retract|chang|switch|flip|stand|appl|forg[eo]t|skip|drop|strik)\w*"
+)
+# An aside with a main clause of its own, which tells what may be done afterwards: "(we can patch it if it breaks)".
+_CAN_BE_DONE = (
+    r"\((?:we|I|it|they|some(?:one|body)) (?:can|could)"
+    rf"(?=(?:(?!\b(?:{_ABOUT_THE_ACTION})\b)[^(),;]){{1,200}}+\))"
+)
 # After one of these, an "if" or a time belongs to the reason or to the next clause.
 _TURNS_AWAY = (
-    r"because|since|as(?! long| soon| of)|though|although|so(?! long)|which|who(?:se|m)?|even|see|ask|know|wonder\w*"
-    r"|sorry|apolog\w+|I@adverbs(?<=[^I])|[;:|—–]|\s-+\s|and|but(?! only)"
+    rf"{_CAN_BE_DONE}|because|since|as(?! long| soon| of)|though|although|so(?! long)|which|who(?:se|m)?"
+    r"|even|see|ask|know|wonder\w*|sorry|apolog\w+|I@adverbs(?<=[^I])|[;:|—–]|\s-+\s|and|but(?! only)"
 )
 _WAVERING = (
     r"[^,;:(—–-]*\?|,? ?(?:maybe|perhaps|probably|or (?!else|so help)|\w+ (?:said|says|wrote)(?=[.!])|said no\w+)"
@@ -128,7 +137,10 @@ def condition_before(lead: Clause) -> Span | None:
 
 def condition_after(remark: Clause) -> Span | None:
     """The "if ..." in the remark after a clause that governs that clause."""
-    found = remark.find(rf"(?P<if>{_IF})|{_TURNS_AWAY}")
+    pattern = rf"(?P<if>{_IF})|{_TURNS_AWAY}"
+    found = remark.find(pattern)
+    while found and not found["if"] and (aside := remark.part(found.end(), remark.end).sees(r"[^()]*+\)")):
+        found = remark.part(aside.end(), remark.end).find(pattern)  # a reason in brackets ends with them
     if found is None or not found["if"]:
         return None
     span = remark.part(found.end(), remark.end).take_until(r"[,;)]|\n(?=(?-i:[A-Z]))")
