@@ -11,7 +11,7 @@ from bot.reading.conditions import holds
 from bot.reading.doubts import ask, ask_whether
 from bot.reading.grammar import Span
 from bot.reading.leftovers.remarks import check_lead, swallows_action
-from bot.reading.moods import Mood, condition_after, condition_before, mood_after
+from bot.reading.moods import Mood, condition_after, condition_before, ends_later, mood_after
 from bot.reading.openers import item_end
 
 _MATTERS = (
@@ -197,6 +197,8 @@ def _doubt_of_remark(remark: Clause, actions: list[Action], whole: bool) -> str 
     mood = mood_after(remark)
     if mood is Mood.UNSURE or (mood is Mood.LATER and not isinstance(actions[0], Vote | Perform)):
         return _doubt_of_mood(mood, actions)
+    if isinstance(actions[0], Destroy) and ends_later(remark):
+        return _doubt_of_mood(Mood.LATER, actions)
     if _alters(remark, actions[-1]):
         return f'It is not clear how "{remark.words(remark.pos, remark.end)[:60]}" bears on it.'
     if whole or remark.sees("@joint"):

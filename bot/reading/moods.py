@@ -78,7 +78,7 @@ _MOST_GOVERNING = 4  # words; searching no further back keeps a long lead quick
 _UNSURE = (
     r"(?:just in case|\Aeither|my (?:reply|post):|(?:I|we|you)(?: can| could| will)? (?:do|did|have)) ?\Z|"
     r"(?:(?:maybe|perhaps|possibly|probably|I think|I believe|I wonder|tentatively|provisionally)(?: that)?,?"
-    r"|(?:is|'s) why|in case (?:that|this|it|the above)(?: \w+)? (?:fail\w+|\w+n't|did not|does not)[^,]*,"
+    r"|(?:is|'s)(?: \w+)? why|in case (?:that|this|it|the above)(?: \w+)? (?:fail\w+|\w+n't|did not|does not)[^,]*,"
     rf"|{_OPENS}(?:{_THREAT}|{_BARGAIN}|{_WEEKDAY}:|{_THAT_DAY}|(?:oh,? )?(?:sure"
     r"|yeah),(?: right,)? and(?: then)?)) ?\Z"
 )
@@ -98,6 +98,7 @@ _TURNS_AWAY = (
     rf"{_CAN_BE_DONE}|because|since|as(?! long| soon| of)|though|although|so(?! long)|which|who(?:se|m)?"
     r"|even|see|ask|know|wonder\w*|sorry|apolog\w+|I@adverbs(?<=[^I])|[;:|—–]|\s-+\s|and|but(?! only)"
 )
+_ENDS_LATER = rf"(?P<later>{_LATER})[.!]* ?\Z|{_TURNS_AWAY}|that|(?:for|until|till|to|from|of|before) (?:{_LATER})"
 _WAVERING = (
     r"[^,;:(—–-]*\?|,? ?(?:maybe|perhaps|probably|or (?!else|so help)|\w+ (?:said|says|wrote)(?=[.!])|said no\w+)"
     r"|[,.\s—–-]*+(?:in my dreams|just kidding)"
@@ -107,7 +108,7 @@ _WAVERING = (
 def mood_of(lead: Clause) -> Mood:
     """From the words of its sentence that stand before a clause's "I"."""
     words = lead.message.scan(lead.rest)  # a text of their own, which patterns can anchor to
-    if words.find(_UNSURE):
+    if words.find(_UNSURE) or (":" in words.text and _has_speaker(lead)):
         return Mood.UNSURE
     if words.find(_TALK) and not words.find(_ANNOUNCING):
         return Mood.TALK
@@ -115,6 +116,19 @@ def mood_of(lead: Clause) -> Mood:
     if last_words.find(_GOVERNING):
         return Mood.UNSURE
     return Mood.LATER if words.find(_PUT_OFF) else Mood.DEED
+
+
+def _has_speaker(lead: Clause) -> bool:
+    """As in "Bo: I ...", which may be Bo's words or words to Bo."""
+    labels = (line.partition(":") for line in lead.rest.split("\n"))
+    names = (lead.message.names.find(label.strip()) for label, colon, _ in labels if colon)
+    return any(name not in (None, lead.message.sender_name) for name in names)
+
+
+def ends_later(purpose: Clause) -> bool:
+    """Whether a time closes a fee's purpose, as in "to buy a hat next week". It may be the time of paying."""
+    found = purpose.find(_ENDS_LATER)
+    return bool(found and found["later"])
 
 
 def mood_after(remark: Clause) -> Mood:

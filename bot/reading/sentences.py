@@ -47,6 +47,7 @@ _CONJUNCTION = r"(?:[,;]? ?(?:(?:and|then|but|so)\b|&),?|[,;])@adverbs ?"
 # Between an "I" and a further verb, these show that the verb is someone else's, or is only foreseen.
 _GOVERNS = r"@modal|(?<!thank\s)you|we|they|e|people|everyone|please|want|hope|plan|need|going|(?:have|got) to"
 _MAY_GOVERN = r"to (?!(?:the|an?|@my|me|myself|@this)\b)(?-i:[a-z]+)|(?<!to\s)(?<!of\s)(?<!with\s)that|who|which"
+_RELATIVE = r", (?:\w+ )?(?:which|whom?) ?\Z"
 _LONGEST_LEAD = 400
 _CLOSING = (Role.SIGNATURE, Role.FOOTER)
 
@@ -174,6 +175,8 @@ class _Sentence:
         clause.lead = max(self.explained, found.start() - _LONGEST_LEAD), found.start()
         self.message.effort.spend(self.end - clause.lead[0])
         mood = mood_of(clause.part(*clause.lead)) if clause.has_lead else Mood.DEED
+        if mood is Mood.TALK and self.acted and (clause.sees("hereby") or clause.part(*clause.lead).find(_RELATIVE)):
+            mood = Mood.UNSURE  # a reason may act in passing: "... to thank Bo, to whom I give 5 coins"
         short = (found["short"] or "").lower()
         if mood is Mood.TALK or short == "ll":
             self.talked = True

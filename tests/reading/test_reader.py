@@ -147,6 +147,10 @@ def test_a_message_past_a_limit_is_one_question_with_the_reason(text, reason):
     assert [(doubt.lines, reason in doubt.reason) for doubt in made.doubts] == [((0, 0), True)]
 
 
+def test_an_essay_may_quote_many_messages_without_marks():
+    assert gist("Consider these.\n\n" + "Bo wrote:\nI deregister.\n\nSo much for that.\n\n" * 400) == "nothing"
+
+
 def test_an_action_after_an_endless_sentence_is_found():
     assert gist("la " * 2000 + "and so I vote FOR 701\n") == "vote 701 FOR"
 

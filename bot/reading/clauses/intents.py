@@ -231,7 +231,7 @@ def read_support(clause: Clause) -> list[Action] | None:
 def read_objection(clause: Clause) -> list[Action] | None:
     if clause.verb != "object" and not clause.take(r"(?:an|@my)(?: \w+)? objection"):
         return None
-    clause.take("@adverbs ?to")
+    clause.take(r"@adverbs ?to(?:@eol(?=\w))?")  # a line that ends here does not end the phrase
     found = _answers(clause, Object)
     if found is None and (quoted := quoted_intents(clause.message)):
         raise _which_one(Object, quoted)

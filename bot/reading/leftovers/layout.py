@@ -8,10 +8,10 @@ from bot.game.moves import Option
 from bot.reading.blocks import Block, Role, only_greets
 from bot.reading.doubts import ask_instead
 from bot.reading.leftovers.ballots import MAYBE_A_VOTE
-from bot.reading.message import Message
+from bot.reading.message import Message, remembered
 
 _ITEM = re.compile(r"\n(?:\d|i |[A-Z]\w[A-Z]\b|Proposal|Title:)")  # a row, an "I" in a hurry, or a label such as "CFJ:"
-_POINTING_DOWN = re.compile(r"in-?line|interleaved|interspersed|(?:vote|ballot|answer|repl|response)[\w ]{0,12} below")
+_POINTING_DOWN = re.compile(r"in-?line|interspersed|(?:vote|ballot|answer|repl|response)[\w ]{0,12} below")
 _LONGEST_SIGN_OFF = 3  # words
 _SIGNATURE_LENGTH = 200
 
@@ -53,27 +53,31 @@ def _in_doubt(message: Message, at: int) -> Iterator[tuple[Lines, Lines]]:
 
 def _is_a_copy(message: Message, at: int) -> bool:
     """Whether the unmarked text under an attribution is plainly the earlier mail, since the reply is elsewhere."""
-    block, attribution = message.blocks[at], message.blocks[at - 1]
-    text, reply = message.text, _own_words(message, message.blocks[:at])
+    text, block, attribution = message.text, message.blocks[at], message.blocks[at - 1]
+    reply_start, reply = _reply(message, text)
     if message.pending.resent:
         return True
-    if only_greets(reply):
-        return text[block.start].isspace() and len(_own_words(message, message.blocks).split()) > _LONGEST_SIGN_OFF
-    if not message.actions and _POINTING_DOWN.search(reply.lower()):
+    if reply_start > block.start:
+        return text[block.start].isspace() and len(reply.split(None, _LONGEST_SIGN_OFF)) > _LONGEST_SIGN_OFF
+    if not message.actions and _points_down(message, reply):
         return False
     # Under a header, marks may be the earlier mail's own. A client that writes "wrote:" is likelier to have made them.
-    headed = "From:" in text[attribution.start : attribution.end]
-    has_marks = not headed and "\n>" in text and block is _last_of(message)
+    runs_to_the_end = block is message.blocks[-1] or message.blocks[at + 1].role is Role.FOOTER
+    has_marks = runs_to_the_end and "From:" not in text[attribution.start : attribution.end] and "\n>" in text
     return not (has_marks or _signed_by_sender(message, block, attribution))
 
 
-def _last_of(message: Message) -> Block:
-    return message.blocks[-2 if message.blocks[-1].role is Role.FOOTER else -1]
+@remembered
+def _reply(message: Message, text: str) -> tuple[int, str]:
+    """Where the words that are surely the sender's begin, past any greeting, and all of them."""
+    own = [each for each in message.blocks if each.role is Role.OWN and not only_greets(text[each.start : each.end])]
+    return own[0].start if own else len(text), "".join([text[each.start : each.end] for each in own])
 
 
-def _own_words(message: Message, blocks: list[Block]) -> str:
-    message.effort.spend(blocks[-1].end)
-    return "".join([message.text[each.start : each.end] for each in blocks if each.role is Role.OWN])
+@remembered
+def _points_down(message: Message, reply: str) -> bool:
+    words = reply.lower()
+    return ("below" in words or "line" in words or "inters" in words) and bool(_POINTING_DOWN.search(words))
 
 
 def _signed_by_sender(message: Message, block: Block, attribution: Block) -> bool:

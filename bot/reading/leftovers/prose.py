@@ -20,7 +20,22 @@ _DECLARES_DRAFT = (
 )
 _DRAFT_CUES = ("proto", "draft", "submi", "judg")
 _SCENARIO = r"(?:suppose|imagine|consider|picture|assume) (?:the following|this)(?: \w+){0,2}[.:]|hypothetically[.:]"
-_SHOWING_CUES = (":", "suppose", "imagine", "consider", "picture", "assume", "hypothetically")
+_SCRIPT = r"script|screenplay|scene|skit|dialogue|transcript"
+_OLD = r"(?:old|last (?:year|month)'s) (?:ballot|votes)"
+_PRESENTING = (
+    rf"(?:here(?:'s| is| are)|this is|below is|what follows is)(?: \S+){{0,3}} (?:{_SCRIPT}|{_OLD})(?!')[^,]*\Z"
+    r"|(?-i:INT|EXT)\.\Z"
+)
+_SETTING_A_SCENE = f"{_SCENARIO}|{_PRESENTING}"
+_THEN = r"ago|last (?:year|month|week|time)|back in"
+_BALLOT = r"(?:my (?:\w+ )?(?:ballot|votes)|I voted)"
+_PAST_OR_PLAY = (
+    rf"(?:{_SCRIPT})[^.,]*: ?\Z|{_OLD}|{_BALLOT} (?:from|of|in)(?: \w+){{0,2}} (?:{_THEN})"
+    rf"|(?:{_THEN})(?: \w+){{0,3}} {_BALLOT}"
+)
+_PRESENTING_CUES = ("script", "screenplay", "scene", "skit", "dialogue", "ballot", "vote", "int.", "ext.")
+_SHOWING_CUES = (":", "suppose", "imagine", "consider", "picture", "assume", "hypothetically", *_PRESENTING_CUES)
+_INTRODUCTION = 200  # characters, which may take in the sentence before
 _ONLY_SHOWING = (
     r"predict\w+|forecast\w*|examples?|illustrat\w+|sample|template|hypothetical\w*|something like|as simple as"
     r"|looks? like|tally|(?:I would|I might|was going to) (?:submit|propose)"
@@ -103,7 +118,8 @@ def _shows_a_text(rest: Clause) -> bool:
         skip_exhibit(rest)
         topic.exhibit = False
     elif (
-        rest.sees(_SCENARIO)
+        rest.sees(_SETTING_A_SCENE)
+        or (colon and _recalls(rest))
         or (colon and rest.find(rf"{ANOTHERS_MESSAGE} ?\Z"))
         or (introduces and rest.find(_PERHAPS_SHOWING) and not rest.find("my votes|my ballot"))
     ):
@@ -111,6 +127,13 @@ def _shows_a_text(rest: Clause) -> bool:
     else:
         return False
     return True
+
+
+def _recalls(rest: Clause) -> bool:
+    """Whether the words up to this colon speak of a script or of an old ballot."""
+    words = rest.message.scan(rest.part(rest.end, rest.end).behind(_INTRODUCTION).rpartition("\n\n")[2])
+    recalls = words.has(*_PRESENTING_CUES) and words.find(_PAST_OR_PLAY)
+    return bool(recalls) and not rest.find("now|this (?:week|time)|here goes")
 
 
 def _check_verdict(rest: Clause) -> bool:

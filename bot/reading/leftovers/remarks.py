@@ -1,9 +1,25 @@
 """The words before and after a clause that acted, in which a further action must not be lost."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from bot.game.actions import Action, CallCase, Custom, Destroy, Intend, Other, Propose, Transaction, Transfer, Vote
+from bot.game.actions import (
+    Action,
+    CallCase,
+    Custom,
+    Destroy,
+    Intend,
+    Judge,
+    Object,
+    Other,
+    Propose,
+    RetractProposal,
+    RetractVote,
+    Support,
+    Transaction,
+    Transfer,
+    Vote,
+)
 from bot.reading.clause import Clause, Unclear
 from bot.reading.leftovers.talk import TALK, ask_about
 from bot.reading.referents import open_proposals
@@ -32,6 +48,11 @@ _AND_TO = r",? ?(?:and|plus|then) (?:\S+ ){0,4}?to"
 _PAYING = r"(?:paying|spending|(?:for|with) a fee of) (?:\w+ ){0,3}?@goods"
 _FURTHER_VERB = r"(?:[,;&\n]|and|then) ?(?:@bullet )?(?P<subject>I\b)?@adverbs ?(?=(?!number)(?P<verb>@word))"
 _PAST_THE_INTENT = r"I|[;,&](?! ?and\b)|then|also"  # a plain "and" goes on with what is intended
+_AND_A_VERB = r"(?:and|then)@adverbs (?=(?P<verb>@word))"
+_AFTER_A_REASON = f", {_AND_A_VERB}"
+_IN_PASSING = r",(?: thereby| while)?@adverbs (?=(?P<verb>[a-z]+ing))"
+# Nobody asks leave for these, so after "I intend to ... and" they may be done now.
+_NEEDING_NO_INTENT = (Vote, RetractVote, Propose, RetractProposal, CallCase, Judge, Support, Object, Transfer)
 _MOST_TRIED = 3  # further verbs in one clause; it keeps the cost linear
 
 
@@ -45,16 +66,23 @@ def swallows_action(clause: Clause, actions: Sequence[Action]) -> bool:
         return False
     joints = words.find_all(_FURTHER_VERB)
     if isinstance(first, Intend):
+        joined = words.find_all(_AND_A_VERB) if words.has("and") and not words.has(":") else []
+        if any(isinstance(each, _NEEDING_NO_INTENT) for each in _done_after(words, joined)):
+            return True
         joints = [joint for joint in joints if words.part(*joint.span()).find(_PAST_THE_INTENT)]
     return _acts_after(words, joints, {type(action) for action in actions})
 
 
 def _acts_after(words: Clause, joints: list[re.Match[str]], read: set[type[Action]]) -> bool:
     """Whether the words after one of these joints, given an "I", are an action of a kind that has not been `read`."""
+    return any(type(action) not in {Other, *read} for action in _done_after(words, joints))
+
+
+def _done_after(words: Clause, joints: list[re.Match[str]], subject: str = "I") -> Iterator[Action]:
     message = words.message
-    starts = [joint.end() for joint in joints if not message.nesting and message.lexicon.verb(joint["verb"], False)]
-    parts = (message.read_part(f"I {message.text[at : words.end]}", 1, quoted=True) for at in starts[:_MOST_TRIED])
-    return any(type(action) not in {Other, *read} for part in parts for action in part.actions)
+    verbs = [joint for joint in joints if not message.nesting and message.lexicon.verb(joint["verb"], subject != "I")]
+    for joint in verbs[:_MOST_TRIED]:
+        yield from message.read_part(f"{subject} {message.text[joint.end() : words.end]}", 1, quoted=True).actions
 
 
 def check_remark(rest: Clause) -> None:
@@ -67,9 +95,14 @@ def check_remark(rest: Clause) -> None:
 
 
 def _has_further_verb(rest: Clause) -> bool:
-    """Only where it comes at once: later in a remark, a verb may have another subject."""
+    """Only where it comes at once, or after a comma: elsewhere in a remark, a verb may have another subject."""
     joint = rest.sees(rf",? ?{_FURTHER_VERB}")
-    return bool(joint and _acts_after(rest, [joint], set()))
+    if joint and _acts_after(rest, [joint], set()):
+        return True
+    if "," not in rest.rest:
+        return False
+    later = (*_done_after(rest, rest.find_all(_AFTER_A_REASON)), *_done_after(rest, rest.find_all(_IN_PASSING), "I am"))
+    return not all(isinstance(action, Other) for action in later)
 
 
 def _goes_on(rest: Clause, last: Action | None) -> bool:
