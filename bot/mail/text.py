@@ -3,15 +3,18 @@
 import re
 import unicodedata
 
-_INVISIBLE = re.compile(
-    "[\x00-\x08\x0b-\x1f\x7f-\x9f"  # controls, which could also drive an officer's terminal
+_PLAIN = {
+    **dict.fromkeys(["\xa0", *map(chr, range(0x2000, 0x200B)), "\u202f", "\u205f"], " "),
+    **dict.fromkeys("\x85\u2028\u2029", "\n"),
+}
+_ODD = re.compile(
+    f"[{''.join(_PLAIN)}"
+    "\x00-\x08\x0b-\x1f\x7f-\x9f"  # controls, which could also drive an officer's terminal
     "\xad\u034f\u061c\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufffc"  # zero-width and direction marks
     "\ud800-\udfff\ufffe\uffff]"  # not characters at all
 )
 _IDLE_JOINERS = re.compile("(?<![^\x00-\x7f])[\u200c\u200d]+")  # they mean something only in emoji and some scripts
 _ASCII_CONTROLS = dict.fromkeys([*range(0x09), *range(0x0B, 0x20), 0x7F])
-_ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u205f]")
-_ODD_NEWLINE = re.compile("[\x85\u2028\u2029]")
 _ACCENTED = re.compile(".?[^\x00-\x7f]{1,200}")  # in short runs, since ordering a pile of accents takes quadratic time
 _SIGNATURE_MARK = "-- "
 
@@ -22,8 +25,9 @@ def visible(text: str) -> str:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if text.isascii():
         return text.translate(_ASCII_CONTROLS)
-    text = _ODD_SPACE.sub(" ", _ODD_NEWLINE.sub("\n", text))
-    text = _INVISIBLE.sub("", _IDLE_JOINERS.sub("", text) if "\u200c" in text or "\u200d" in text else text)
+    text = _ODD.sub(lambda odd: _PLAIN.get(odd[0], ""), text)
+    if "\u200c" in text or "\u200d" in text:
+        text = _IDLE_JOINERS.sub("", text)
     if unicodedata.is_normalized("NFC", text):
         return text
     return _ACCENTED.sub(lambda run: unicodedata.normalize("NFC", run[0]), text)

@@ -12,7 +12,7 @@ from bot.game.actions import Action
 from bot.game.moves import Option
 from bot.game.state import Player
 from bot.reading.blocks import Role
-from bot.reading.delimiters import inside, straighten
+from bot.reading.delimiters import HIDDEN, inside, straighten
 from bot.reading.grammar import Cursor, Span, any_of, fold, number, squeeze
 from bot.reading.limits import DEEPEST_PARSE, PastLimit
 from bot.reading.message import Message
@@ -23,7 +23,8 @@ Repair = tuple[Span, str]  # other words for a span, with which the clause may b
 _PARAGRAPH_END = re.compile(r"\n[ \t]*+(?:\n|\Z)")
 _NEXT_LINE = re.compile(r"\s*+([^\n]*)")
 _REACH = 1000  # how far one clause may look, not counting enclosures; it keeps the cost linear
-_WITHIN_REACH = re.compile(rf"(?:\x00++|[^\x00]){{0,{_REACH}}}+\w{{0,50}}")
+_REST_OF_WORD = re.compile(r"\w{0,50}")
+_WITHIN_REACH = re.compile(rf"(?>(?:\x00++|[^\x00]){{0,{_REACH}}}){_REST_OF_WORD.pattern}")
 _SAFE_ASIDE = r"\((?![^()]{0,200}?\b(?:@if|I \w+ (?:\d+|@vote)|@goods to|@loud_vote on|bonus)\b)[^()]{0,200}\)"
 _ANTECEDENT = 400  # how far back "em" can point
 
@@ -49,7 +50,10 @@ class Unexplained(Unclear):
 
 
 def reach(view: str, pos: int, end: int) -> int:
-    found = _WITHIN_REACH.match(view, pos, end) if end - pos > _REACH else None
+    if end - pos <= _REACH:
+        return end
+    encloses = view.find(HIDDEN, pos, pos + _REACH) >= 0
+    found = _WITHIN_REACH.match(view, pos, end) if encloses else _REST_OF_WORD.match(view, pos + _REACH, end)
     return found.end() if found else end
 
 

@@ -33,7 +33,8 @@ _ENGLISH = {
     r"|still|\w+ly|\w+ing)\b",
     "apart": r"separately|also|unrelated(?:ly)?|in other \w+|finally|additionally|meanwhile|and|oh|p\.?s|I also|then"
     r"|next|lastly|anyway|while I'm",
-    "id": r"(?:[#P]|no\. ?)?\d{1,7}+(?![.,]\d\b|-\d\d-\d\d\b)",
+    "id": r"(?:[#P]|no\. ?)?\d{1,7}+(?![.,]\d\b|-\d\d-\d\d\b|(?<!\d{3})\x20@month,?\x20\d{4})",  # nor a date
+    "month": r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?",
     "goods": r"(?:@number|an?|all|some|half)(?: (?:of|@my|\w+ing|more|few)){0,4} @currency|@prefix(?:(?<=\W)\x20)?\d++",
     "endorse": r"(?:to )?endors(?:e|es|ing|ement(?: of)?)",
     "choice": r"(?:\d+ ?[x×*] ?)?(?:@vote)(?:x\d+)?\b|@endorse|conditional(?:ly)?",  # how a ballot's value begins
@@ -59,6 +60,7 @@ class Lexicon:
         self.everyday = frozenset(map(fold, words.everyday))
         self._verbs = self._index_verbs()
         self._shouted = re.compile(any_of(word.upper().partition(" ")[0] for word in (*self.votes, *self.verdicts)))
+        self._vote_words = re.compile(rf"(?:{any_of(each.split()[-1] for each in self.votes | self.near_votes)})(?!\w)")
         self.grammar = Grammar(_ENGLISH | self._parts())
 
     def _counting_as(self, side: str) -> list[str]:
@@ -110,6 +112,10 @@ class Lexicon:
     def may_shout(self, text: str) -> bool:
         """A quick test that must hold before `@loud_vote` or `@loud_verdict` can match."""
         return bool(self._shouted.search(text))
+
+    def may_name_a_vote(self, small: str) -> bool:
+        """The same for `@vote` and `@near_vote`, in a text in small letters."""
+        return bool(self._vote_words.search(small))
 
     def nearly(self, word: str) -> list[str]:
         """The game's verbs of which this may be a misspelling."""

@@ -136,7 +136,8 @@ class _Sentence:
             yield self.pos
             if lead_in := message.cursor(self.pos, self.end).sees(_LEAD_IN):
                 yield lead_in.end()
-        if (colon := message.view.find(": ", self.pos, self.end)) >= 0:
+        colon = message.view.find(": ", self.pos, self.end)
+        if colon >= 0 and any(openers_for(message, colon + 1, self.stop)):
             label = Clause(message, self.pos, colon + 1)
             acts = any(message.lexicon.senses(verb[1].lower()) for verb in label.find_all("I@adverbs (@word)"))
             if not (acts or label.find(_NO_LABEL) or message.names.within(label.rest)) and mood_of(label) is Mood.DEED:

@@ -60,6 +60,7 @@ class Database:
         """For work that can be done again: a power cut may now lose its last commits, but harms nothing."""
         self.run("PRAGMA synchronous = NORMAL")
         self.run("PRAGMA wal_autocheckpoint = 4000")
+        self.run("PRAGMA cache_size = -32000")  # kilobytes; enough for the indexes that mail enters at random places
 
     def version(self) -> int:
         """Changes whenever another connection commits."""

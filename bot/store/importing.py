@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from datetime import datetime
+from itertools import chain, islice
 from multiprocessing import parent_process
 
 from bot.mail.letter import Letter
@@ -15,7 +16,8 @@ from bot.store.intake import letters_in
 from bot.store.journal import Delivery
 from bot.store.store import Progress, Store
 
-BATCH = 2_000_000  # bytes to a transaction
+BATCH = 2_000_000  # bytes to a task
+_TOGETHER = 16  # batches to a transaction, since each commit writes most of two indexes again
 _AHEAD = 3  # batches with the other processes at a time
 
 
@@ -25,27 +27,40 @@ def store_archive(
     """Gives the number of messages, and of those that are new."""
     store.db.hurry()
     store.open_deliveries()  # what an interrupted import left
-    seen, new, handed = 0, 0, store.intake.last_opened()
-    opening: deque[tuple[list[Delivery], Future[list[list[Letter]]]]] = deque()
-
-    def finish(leaving: int) -> None:
-        while len(opening) > leaving:
-            deliveries, future = opening.popleft()
-            letters = future.result()
+    seen, new, batches = 0, 0, _batches(raws)
+    with ProcessPoolExecutor(2, initializer=_end_with_parent) as pool:  # started by the first task
+        opening = _Opening(store, pool)
+        for first in batches:
             with store.db.writing():
-                store.intake.take(zip(deliveries, letters, strict=True))
-
-    with ProcessPoolExecutor(2, initializer=_end_with_parent) as opener:  # started by the first task
-        for batch in _batches(raws):
-            seen, new = seen + len(batch), new + store.keep(batch, now, live=False, forum=forum)
-            if seen > len(batch) and (deliveries := list(store.journal.deliveries(after=handed))):
-                opening.append((deliveries, opener.submit(_open_all, deliveries, store.settings)))
-                handed = deliveries[-1].id
-            finish(leaving=_AHEAD)
-            progress(len(batch))
-        finish(leaving=0)
-    store.open_deliveries()  # an archive of one batch is not worth a process
+                for batch in chain([first], islice(batches, _TOGETHER - 1)):
+                    new += store.journal.add_deliveries(batch, now, live=False, forum=forum)
+                    if seen:  # an archive of one batch is not worth a process
+                        opening.begin()
+                    opening.finish(leaving=_AHEAD)
+                    seen += len(batch)
+                    progress(len(batch))
+        with store.db.writing():
+            opening.finish(leaving=0)
+    store.open_deliveries()
     return seen, new
+
+
+class _Opening:
+    """The deliveries that the other processes have in hand."""
+
+    def __init__(self, store: Store, pool: ProcessPoolExecutor) -> None:
+        self._store, self._pool, self._handed = store, pool, store.intake.last_opened()
+        self._tasks: deque[tuple[list[Delivery], Future[list[list[Letter]]]]] = deque()
+
+    def begin(self) -> None:
+        if deliveries := list(self._store.journal.deliveries(after=self._handed)):
+            self._tasks.append((deliveries, self._pool.submit(_open_all, deliveries, self._store.settings)))
+            self._handed = deliveries[-1].id
+
+    def finish(self, leaving: int) -> None:
+        while len(self._tasks) > leaving:
+            deliveries, letters = self._tasks.popleft()
+            self._store.intake.take(zip(deliveries, letters.result(), strict=True))
 
 
 def _batches(raws: Iterable[bytes]) -> Iterator[list[bytes]]:

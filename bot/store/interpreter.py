@@ -46,7 +46,7 @@ class Interpreter:
 
     def _parent(self, letter: Letter) -> int | None:
         """Of the copies of the message that it answers, the one that acted."""
-        copies = self._journal.entries_with(letter.parent or "")
+        copies = self._journal.entries_with(letter.parent) if letter.parent else []
         return next((copy.id for copy in copies if Step.of(copy.at, Rank.MAIL, copy.id) in self._timeline), None)
 
 

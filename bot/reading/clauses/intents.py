@@ -126,7 +126,8 @@ def _described_by(message: Message, description: str, among: list[Intent]) -> li
 @remembered
 def _tabled_in(message: Message, text: str) -> list[Intent] | None:
     """The open intents that a text tables; None if it tables none at all."""
-    tablings = [text[found.start() : found.end() + 400] for found in message.scan(text).find_all("inten[dt]s?")[:50]]
+    verbs = message.scan(text).find_all("inten[dt]s?") if "inten" in text.lower() else []
+    tablings = [text[verb.start() : verb.end() + 400] for verb in verbs[:50]]
     found = {each.key: each for tabling in tablings for each in _stated_in(message, _telling(message, tabling))}
     return list(found.values()) if tablings else None
 

@@ -1,5 +1,6 @@
 """Sentences that hold a vote word and no ballot."""
 
+import re
 from string import digits
 
 from bot.game.actions import Vote, Word
@@ -26,7 +27,11 @@ _IN_OTHER_WORDS = "|".join(
         r"(?:@near_vote|(?<![a-z,]\s)@vote) (?:on|to|for) (?:(?:@proposal )?@id|all|everything)",
     )
 )
-VOTE_CUES = ("vote", "ballot", "put", "count", "mark", "go with", ": ", " all", "\nall", "everything", *digits)
+# Each of those has one of these cues, or else a lesser one together with a vote or a word such as "too".
+_CUES = ("vote", "ballot", "put", "count", "mark")
+_ANY_CUE = re.compile("|".join((*_CUES, "go with", ": ", " all", "\nall", "everything", *digits)))
+_LIKEWISE = re.compile("too|well|likewise|same|ditto")
+_LETTER = re.compile(r"[FAP]\s")
 _SOME_OF_THEM = r"all|everything|rest|@loud_vote(?: on)? (?:both|the (?:first|last|others?|lot))"
 _NOT_NOW = r"(?!I'll go)@modal|voted|was|were"
 _CAMPAIGNING = r"(?<!\w\s)vote (?=[^.]*!)|to vote"
@@ -72,8 +77,16 @@ def check_vote_before_talk(rest: Clause) -> bool:
     return _is_in_other_words(before) and check_vote(before)
 
 
+def may_be_in_other_words(rest: Clause) -> bool:
+    small = rest.rest.lower()
+    if "?" in small or not _ANY_CUE.search(small):
+        return False
+    named = rest.message.lexicon.may_name_a_vote(small) or _LETTER.search(rest.rest) or _LIKEWISE.search(small)
+    return bool(named) or rest.has(*_CUES)
+
+
 def _is_in_other_words(rest: Clause) -> bool:
-    found = rest.find(_IN_OTHER_WORDS) if rest.has(*VOTE_CUES) and not rest.has("?") else None
+    found = rest.find(_IN_OTHER_WORDS) if may_be_in_other_words(rest) else None
     return found is not None and not rest.part(rest.pos, found.end()).find(_NOT_NOW)
 
 

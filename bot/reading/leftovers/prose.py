@@ -7,7 +7,7 @@ from bot.reading.clause import Clause, Unclear
 from bot.reading.clauses.cases import judging
 from bot.reading.clauses.exhibits import skip_draft, skip_exhibit
 from bot.reading.leftovers.afterthoughts import DISOWNING_CUES, check_afterthought
-from bot.reading.leftovers.ballots import VOTE_CUES, check_musing, check_vote, check_vote_before_talk
+from bot.reading.leftovers.ballots import check_musing, check_vote, check_vote_before_talk, may_be_in_other_words
 from bot.reading.leftovers.remarks import CLAIM, check_remark
 from bot.reading.leftovers.talk import TALK, ask_about
 from bot.reading.moods import ANOTHERS_MESSAGE
@@ -72,7 +72,7 @@ _METHOD = r"without (?:\w+ )?objections?|with (?:\w+ ){0,2}(?:support|consent|no
 _INTENT = rf"intent(?::|(?<!\w\sintent) to)[^?]*?\b(?:{_METHOD})"
 _SOLEMN_CUES = ("hereby", "coe", "intent")
 
-_CUES = (*DISOWNING_CUES, *_DRAFT_CUES, *_SHOWING_CUES, *VOTE_CUES, "my", *_LEAVING_CUES, *_SOLEMN_CUES)
+_CUES = (*DISOWNING_CUES, *_DRAFT_CUES, *_SHOWING_CUES, "my", *_LEAVING_CUES, *_SOLEMN_CUES)
 _ANY_CUE = re.compile("|".join(map(re.escape, dict.fromkeys(_CUES))))
 
 
@@ -96,7 +96,9 @@ def _is_idle(rest: Clause) -> bool:
     message, words = rest.message, rest.rest
     if message.actions or not (message.sender and message.sender.registered and message.sender.active):
         return False
-    return not (_ANY_CUE.search(words.lower()) or message.lexicon.may_shout(words) or rest.has(*message.lexicon.assets))
+    if _ANY_CUE.search(words.lower()) or message.lexicon.may_shout(words):
+        return False
+    return not (rest.has(*message.lexicon.assets) or may_be_in_other_words(rest))
 
 
 def _declares_draft(rest: Clause) -> bool:
