@@ -80,8 +80,20 @@ class Spellings:
     """Every name and alias on the roster, and whose it is. An old game has hundreds, mostly of former players."""
 
     def __init__(self, players: Iterable[Player]) -> None:
-        self.pairs = [(spelling, player.name) for player in players for spelling in (player.name, *player.aliases)]
-        self.any_case = {spelling.casefold(): name for spelling, name in reversed(self.pairs)}
+        self.pairs = tuple((spelling, each.name) for each in players for spelling in (each.name, *each.aliases))
+        self._names = {name for _, name in self.pairs}
+        self._any_case = {spelling.casefold(): name for spelling, name in reversed(self.pairs)}
+        self._hash = hash(self.pairs)
+
+    def whose(self, spelling: str) -> str | None:
+        """The name on the roster, for a name or alias in any case."""
+        return spelling if spelling in self._names else self._any_case.get(spelling.casefold())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Spellings) and other.pairs == self.pairs
+
+    def __hash__(self) -> int:
+        return self._hash
 
 
 class Game:
@@ -166,10 +178,8 @@ class Game:
 
     def player(self, name: str) -> Player | None:
         """By name or alias, in any case."""
-        if found := self.state.players.get(name):
-            return found
-        known = self.spellings.any_case.get(name.casefold())
-        return None if known is None else self.state.players[known]
+        players = self.state.players
+        return players.get(name) or players.get(self.spellings.whose(name) or name)
 
     @property
     def spellings(self) -> Spellings:

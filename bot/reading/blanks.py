@@ -8,12 +8,11 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from bot.game.actions import Value
-from bot.game.state import Player
 from bot.game.table import Game
 from bot.packs.phrasing import WORD, fold
 from bot.packs.procedures import Blank
 from bot.reading import grammar
-from bot.reading.names import names_of
+from bot.reading.names import Names
 
 Filling = Value | tuple[Value, ...]
 Ways = Iterator[tuple[Filling, int]]  # a value, and where its words end
@@ -33,7 +32,7 @@ _BARE_NAME = re.compile(rf"[\s:]*((?>(?:(?!{_NOT_IN_A_NAME})\w[\w'-]*+[ ]?)+))")
 
 
 class Sentence:
-    def __init__(self, text: str, game: Game, actor: Player | None) -> None:
+    def __init__(self, text: str, game: Game, actor: str | None) -> None:
         self.text, self.game, self.actor = text, game, actor
         self.starts = cache(self._starts)
 
@@ -77,11 +76,7 @@ class Sentence:
             case "number" | "amount":
                 return self.number(at, article=blank.takes == "amount")
             case "other player":
-                return (
-                    (name, end)
-                    for name, end in self._player(blank, at)
-                    if self.game.player(str(name)) is not self.actor
-                )
+                return ((name, end) for name, end in self._player(blank, at) if name != self.actor)
             case "proposal":
                 return self._numbered(("proposal", "prop", "prop.", "p"), at)
             case "case":
@@ -118,12 +113,12 @@ class Sentence:
                 yield name, bare.start(1) + len(name)
 
     def _player(self, _: Blank, at: int) -> Ways:
-        names = names_of(self.game)
+        names = Names(self.game)
         for start, word, end in self.starts(at):
             if found := names.at(self.text, start):
                 yield found
             elif self.actor and word in ("me", "myself"):
-                yield self.actor.name, end
+                yield self.actor, end
 
     def _office(self, _: Blank, at: int) -> Ways:
         pack = self.game.pack

@@ -10,9 +10,11 @@ from typing import TypeVar
 
 from bot.game.actions import Action
 from bot.game.moves import Option
-from bot.game.state import Player
+from bot.game.table import Game
+from bot.reading.actors import Actor, actor_named
 from bot.reading.blocks import Role
 from bot.reading.delimiters import HIDDEN, inside, straighten
+from bot.reading.forecasts import query
 from bot.reading.grammar import Cursor, Span, any_of, fold, number, squeeze
 from bot.reading.limits import DEEPEST_PARSE, PastLimit
 from bot.reading.message import Message
@@ -76,8 +78,8 @@ class Clause(Cursor):
         self.by = message.by  # the principal
 
     @property
-    def actor(self) -> Player | None:
-        return self.game.state.players.get(self.by) if self.by else self.message.sender
+    def actor(self) -> Actor | None:
+        return actor_named(self.game, self.by) if self.by else self.message.sender
 
     @property
     def actor_name(self) -> str:
@@ -197,7 +199,7 @@ class Clause(Cursor):
         """The role of the office that is named next."""
         if found := self.take("(?:the )?(?:current )?(@office)"):
             return self.game.pack.roles(squeeze(found[1]))[0]
-        others = [role for role in self.game.state.offices if role not in self.game.pack.offices]
+        others = _other_offices(self.game)
         found = self.take(_office_among(*others)) if others else None
         return next((role for role in others if fold(role) == fold(found[1])), None) if found else None
 
@@ -253,6 +255,11 @@ class Clause(Cursor):
 
 
 Reader = Callable[[Clause], Sequence[Action] | None]  # None if the clause is not of its kind
+
+
+@query
+def _other_offices(game: Game) -> list[str]:
+    return [role for role in game.state.offices if role not in game.pack.offices]
 
 
 @lru_cache(maxsize=8)

@@ -14,12 +14,13 @@ from bot.game.actions import Action, Lines, Ref, Vote
 from bot.game.moves import Doubt, Option
 from bot.game.table import Game
 from bot.mail.letter import Letter
+from bot.reading.actors import actor_at
 from bot.reading.blocks import Block, Role, split_blocks, without_marks
 from bot.reading.delimiters import brace_pairs, outline, straighten
 from bot.reading.grammar import Cursor, Span
 from bot.reading.lexicon import lexicon_of
 from bot.reading.limits import MOST_ACTIONS, MOST_NESTING, Effort, PastLimit
-from bot.reading.names import names_of
+from bot.reading.names import Names
 from bot.reading.stops import Stops
 
 T = TypeVar("T")
@@ -62,7 +63,7 @@ class Message:
         self.letter, self.text, self.game, self.parent = letter, text, game, parent
         self.lexicon = lexicon_of(game.pack)
         self.grammar = self.lexicon.grammar
-        self.sender, self.names = game.player_at(letter.address), names_of(game)
+        self.sender, self.names = actor_at(game, letter.address), Names(game)
         self.blocks = split_blocks(text)
         self.view = "".join([(outline if b.role is Role.OWN else str)(text[b.start : b.end]) for b in self.blocks])
         self.actions: list[Action] = []

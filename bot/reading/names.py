@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from bot.game.table import Game, Spellings
 from bot.reading.delimiters import straighten
+from bot.reading.forecasts import query
 
 _BETWEEN_WORDS = re.compile(r"[.\s]+")
 _INITIAL = re.compile(r"(\w+)\.")
@@ -15,16 +16,8 @@ _MENTION = re.compile(r"@[^@]")  # as in "@Elm"
 
 
 class Names:
-    def __init__(self, spellings: Spellings) -> None:
-        pairs = sorted(spellings.pairs, key=lambda pair: pair[0] == pair[1])  # a name outranks another's alias
-        self._exact = dict(pairs)
-        self.by_key = {key: name for spelling, name in pairs if (key := _key(spelling))}
-        self.initials = {word for spelling in self._exact for word in _INITIAL.findall(spelling.casefold())}
-        alike: dict[str, list[str]] = defaultdict(list)
-        for spelling in self._exact:
-            alike[_key(spelling)[:1]].append(spelling)
-        # A pattern for each first letter, compiled when it is needed: one for a whole old roster takes 50 ms.
-        self._beginning = lru_cache(lambda first: _any_name(alike.get(first.casefold()[0], [])))
+    def __init__(self, game: Game) -> None:
+        self._game = game
 
     def at(self, text: str, pos: int = 0, end: int | None = None) -> tuple[str, int] | None:
         """The name that comes next in the text, and where it ends."""
@@ -34,7 +27,7 @@ class Names:
 
     def find(self, text: str) -> str | None:
         """The name that the whole text spells."""
-        return self._exact.get(text) or self.by_key.get(_key(text))
+        return _spelt(self._game, text)
 
     def within(self, text: str, pos: int = 0, end: int | None = None) -> list[str]:
         """Every name in the text, in order."""
@@ -45,20 +38,54 @@ class Names:
                 names.append(name)
         return names
 
+    @property
+    def by_key(self) -> dict[str, str]:
+        return _index(self._game.spellings).by_key
+
+    @property
+    def initials(self) -> tuple[str, ...]:
+        """The words of any name that have a full stop after them, in small letters."""
+        return _initials(self._game)
+
     def _beginning_at(self, text: str, pos: int, end: int) -> tuple[str, int] | None:
-        if found := self._beginning(text[pos]).match(text, pos, end):
+        # A pattern for each first letter, since one for a whole old roster takes 50 ms to compile.
+        if found := _any_of(_beginning_with(self._game, text[pos].casefold()[0])).match(text, pos, end):
             return (name, found.end()) if (name := self.find(found[0])) else None
         return self._beginning_at(text, pos + 1, end) if _MENTION.match(text, pos, end) else None
 
 
-def names_of(game: Game) -> Names:
-    return _names(game.spellings)
+class _Index:
+    def __init__(self, spellings: Spellings) -> None:
+        pairs = sorted(spellings.pairs, key=lambda pair: pair[0] == pair[1])  # a name outranks another's alias
+        self.exact = dict(pairs)
+        self.by_key = {key: name for spelling, name in pairs if (key := _key(spelling))}
+        self.initials = tuple(sorted({word for each in self.exact for word in _INITIAL.findall(each.casefold())}))
+        self.by_letter: dict[str, tuple[str, ...]] = defaultdict(tuple)
+        for spelling in self.exact:
+            self.by_letter[_key(spelling)[:1]] += (spelling,)
 
 
-_names = lru_cache(maxsize=4)(Names)
+_index = lru_cache(maxsize=4)(_Index)
 
 
-def _any_name(spellings: list[str]) -> re.Pattern[str]:
+@query
+def _spelt(game: Game, text: str) -> str | None:
+    index = _index(game.spellings)
+    return index.exact.get(text) or index.by_key.get(_key(text))
+
+
+@query
+def _beginning_with(game: Game, letter: str) -> tuple[str, ...]:
+    return _index(game.spellings).by_letter.get(letter, ())
+
+
+@query
+def _initials(game: Game) -> tuple[str, ...]:
+    return _index(game.spellings).initials
+
+
+@lru_cache(maxsize=128)
+def _any_of(spellings: tuple[str, ...]) -> re.Pattern[str]:
     ways = sorted(map(_pattern, spellings), key=len, reverse=True)
     return re.compile(rf"(?:{'|'.join(ways) or '(?!)'})(?!\w|-\w|@)", re.I)
 

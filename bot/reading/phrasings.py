@@ -13,7 +13,6 @@ from msgspec import Struct
 from bot.game.actions import Custom
 from bot.game.economy.customs import MOST_REPEATS, REPEATS
 from bot.game.moves import Option
-from bot.game.state import Player
 from bot.game.table import Game
 from bot.packs.phrasing import Anything, Either, Gap, Phrase, Phrasing, Piece, Saying
 from bot.reading.blanks import Filling, Sentence
@@ -37,7 +36,7 @@ class NearMiss(Struct, frozen=True):
     options: tuple[Option, ...] = ()
 
 
-def match_custom(clause: str, game: Game, actor: Player | None) -> Custom | NearMiss | None:
+def match_custom(clause: str, game: Game, actor: str | None) -> Custom | NearMiss | None:
     sayings = game.pack.sayings_in(clause[:LONGEST].casefold())
     if not sayings:
         return None
@@ -67,7 +66,7 @@ def _label(action: Custom) -> str:
 
 
 class _Matcher:
-    def __init__(self, text: str, game: Game, actor: Player | None) -> None:
+    def __init__(self, text: str, game: Game, actor: str | None) -> None:
         self.sentence, self.pack = Sentence(text, game, actor), game.pack
         self._known: dict[tuple[Piece | int, int], set[Way]] = {}
 

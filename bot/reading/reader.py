@@ -1,11 +1,13 @@
 """Reads a letter against the game: its actions, the questions that it raises, and its classes."""
 
 import re
+from typing import cast
 
 from bot.game import actions as act
 from bot.game.moves import Doubt, Reading
 from bot.game.table import Game
 from bot.mail.letter import Letter, Nature
+from bot.reading.forecasts import Answers, Glimpse, unknown_parent
 from bot.reading.limits import DEEPEST_QUOTE, PastLimit
 from bot.reading.message import Message, Parent
 from bot.reading.posts import read_post
@@ -34,6 +36,16 @@ def read(letter: Letter, game: Game, parent: Parent | None = None) -> Reading:
     classes = [_CLASS_OF.get(type(action), "public action") for action in actions]
     classes += [_CLASS_OF_OFFICE.get(doubt.office, "public action") for doubt in doubts]
     return Reading(tuple(actions), tuple(doubts), tuple(dict.fromkeys(classes))) if classes else _CHAT
+
+
+def forecast(letter: Letter, game: Game) -> tuple[Reading, Answers] | None:
+    """None for a letter that must wait for its turn. If the reader fails on it, that is for then as well."""
+    glimpse = Glimpse(game)
+    try:
+        reading = read(letter, cast(Game, glimpse), unknown_parent if letter.parent else lambda: None)
+    except Exception:
+        return None
+    return reading, glimpse.answers
 
 
 def _read_text(letter: Letter, game: Game, parent: Parent | None) -> tuple[list[act.Action], list[Doubt]]:

@@ -5,8 +5,10 @@ from collections.abc import Iterable
 
 from bot.game.secrecy import public_view
 from bot.game.state import Proposal, Status
+from bot.game.table import Game
 from bot.reading.clause import Unclear, nearest
 from bot.reading.delimiters import straighten
+from bot.reading.forecasts import query
 from bot.reading.grammar import fold
 from bot.reading.message import Message, remembered
 
@@ -29,7 +31,12 @@ def live_proposals(message: Message) -> list[Proposal]:
 
 
 def is_numbered(message: Message, number: int) -> bool:
-    return message.game.proposal(number) is not None
+    return _is_in_play(message.game, number)
+
+
+@query
+def _is_in_play(game: Game, number: int) -> bool:
+    return game.proposal(number) is not None
 
 
 def title_words(title: str | None) -> list[str]:

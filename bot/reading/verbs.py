@@ -159,10 +159,10 @@ def _custom(clause: Clause) -> Custom | NearMiss | None:
         if clause.has_lead or (clause.inflected and clause.lead[0] < clause.pos)
         else (clause.pos,)
     )
-    near_miss = None
+    near_miss, actor = None, clause.actor.name if clause.actor else None
     for end in _phrase_ends(clause):
         for start in starts:
-            found = match_custom(clause.words(start, end), clause.game, clause.actor)
+            found = match_custom(clause.words(start, end), clause.game, actor)
             if isinstance(found, Custom):
                 return _with_stated_fee(clause, start, end, found)
             near_miss = near_miss or found

@@ -7,7 +7,7 @@ from bot.game.state import Player
 from bot.game.table import Game
 from bot.reading.grammar import fold, number
 from bot.reading.lexicon import lexicon_of
-from bot.reading.names import names_of
+from bot.reading.names import Names
 
 _LONGEST = 500  # characters of a sentence that is worth trying
 _WHO = r"(?P<who>\S.*?)"
@@ -71,7 +71,7 @@ def _owners(words: str, game: Game, author: str | None) -> list[Player]:
     if everyone := _EVERYONE.fullmatch(fold(words)):
         players = (each for each in game.state.players.values() if each.kind == "player" and each.registered)
         return [player for player in players if player.active or not everyone["active"]]
-    names = names_of(game)
+    names = Names(game)
     spelled = [words] if names.find(words) else re.split(r",? and |, ", words)
     found = [game.player((author if _AUTHOR.fullmatch(fold(each)) else names.find(each)) or "") for each in spelled]
     return [player for player in found if player] if all(found) else []

@@ -1,4 +1,4 @@
-"""Storing an archive. Opening mail is a quarter of the work and needs no state, so other processes do it."""
+"""Storing and playing an archive, with other processes to open the mail and to read ahead."""
 
 import os
 import signal
@@ -14,6 +14,7 @@ from bot.mail.letter import Letter
 from bot.settings import Settings
 from bot.store.intake import letters_in
 from bot.store.journal import Delivery
+from bot.store.scout import Scout
 from bot.store.store import Progress, Store
 
 BATCH = 2_000_000  # bytes to a task
@@ -43,6 +44,12 @@ def store_archive(
             opening.finish(leaving=0)
     store.open_deliveries()
     return seen, new
+
+
+def play_archive(store: Store, progress: Progress) -> None:
+    with ProcessPoolExecutor(1, initializer=_end_with_parent) as pool:
+        spare_core = (os.cpu_count() or 1) > 1  # without one, the forecasts that fail would only add to the work
+        store.catch_up(progress, scout=Scout(store.journal, store.timeline, pool) if spare_core else None)
 
 
 class _Opening:

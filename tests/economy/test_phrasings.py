@@ -24,7 +24,7 @@ def game(name):
 
 
 def read(name, sentence):
-    return match_custom(sentence, game(name), game(name).player("hazel"))
+    return match_custom(sentence, game(name), game(name).spelling("hazel"))
 
 
 def cases(*groups):

@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from bot.store import importing
+from bot.reading import reader
+from bot.store import importing, scout
 
 
 def mbox(table, *raws):
@@ -56,6 +57,35 @@ def test_a_large_archive_is_opened_by_other_processes_beside_the_daemon(sit, mon
     table.store.catch_up()
     assert table.holdings("Ben") == {"coins": 40}
     assert sum(not entry.live for entry in table.store.journal.entries()) == 40
+
+
+def test_reading_ahead_gives_the_game_that_reading_in_turn_does(sit, monkeypatch):
+    monkeypatch.setattr("os.cpu_count", lambda: 2)
+    monkeypatch.setattr(scout, "STRIDE", 3)
+    monkeypatch.setattr(scout, "LEAD", 4)
+    ada = {"name": "Ada", "holdings": {"coins": 100}, "offices": ["promoter"]}
+    ahead, in_turn = sit(ada, "Ben"), sit(ada, "Ben")
+    raws = [
+        ahead.write(sender, body)
+        for n, newcomer in enumerate(("Cy", "Di", "Ed", "Flo"), 9001)
+        for sender, body in (
+            (newcomer, "I register."),
+            ("Ada", f"I transfer 1 coin to {newcomer}."),
+            ("Ben", f"I submit this proposal:\nTitle: Matter {n}\n{{\nRepeal Rule 1.\n}}"),
+            ("Ada", f"I distribute each listed proposal.\n\nID    Author  AI   Title\n{n}  Ben     1.0  Matter {n}"),
+            (newcomer, f"I vote FOR {n}."),
+            ("Ada", "I transfer 2 coins to Ben."),
+        )
+    ]
+    ahead.store.keep(raws, ahead.now, live=False)
+    ahead.store.open_deliveries()
+    turns = []
+    monkeypatch.setattr(reader, "read", lambda *given, read=reader.read: turns.append(given) or read(*given))
+    importing.play_archive(ahead.store, id)
+    assert 0 < len(turns) < len(raws)  # some were foreseen, and some forecasts went stale
+    in_turn.deliver(*raws, live=False)
+    assert ahead.snapshot().events() == in_turn.snapshot(ahead.now).events()
+    assert [len(proposal.ballots) for proposal in ahead.game.state.proposals.values()] == [1, 1, 1, 1]
 
 
 def test_a_wrong_forum_or_time_is_explained(sit):

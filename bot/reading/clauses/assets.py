@@ -81,7 +81,8 @@ def _refuse_unclear_goods(clause: Clause) -> None:
     counted = clause.sees(r"(@number)(?: (?!to\b|for\b)(\w+))?")
     near = nearest(counted[2], list(clause.game.pack.currency_words)) if counted and counted[2] else []
     if counted and (near or not counted[2]):
-        held = [asset for asset, amount in clause.actor.holdings.items() if amount] if clause.actor else []
+        holdings = clause.game.named(clause.actor.name).holdings if clause.actor else {}
+        held = [asset for asset, amount in holdings.items() if amount]
         repairs = [((counted.end(1), counted.end()), f" {asset}") for asset in near[:1] or held]
         raise Unclear("It does not name a currency that the game has.", repairs=repairs)
     if clause.sees(r"(?:@my|an?|the) (?:\w+ )?@item|an? \d+|@number \w+ to"):
@@ -94,9 +95,11 @@ def _recipients(clause: Clause, *, each: bool = False) -> list[str] | None:
     if everyone := clause.take(_EVERYONE):
         if clause.sees(r",? ?(?:who|that|which|except|but|with|other)"):
             raise Unclear("It is not clear which players are meant.")
-        left_out = clause.actor if everyone["other"] or everyone["also"] or everyone["but"] else None
+        left_out = (
+            clause.actor and clause.actor.name if everyone["other"] or everyone["also"] or everyone["but"] else None
+        )
         players = [p for p in clause.game.state.players.values() if p.registered and p.kind == "player"]
-        return [p.name for p in players if p is not left_out and (p.active or not everyone["active"])]
+        return [p.name for p in players if p.name != left_out and (p.active or not everyone["active"])]
     each = bool(clause.take("each of|both(?: of)?")) or each
     listed = each and clause.take(_FOLLOWING) and clause.touches("@eol")
     names = _names_below(clause) if listed else clause.series(Clause.person if each else _recipient)

@@ -2,8 +2,10 @@
 
 from bot.game.actions import Ref
 from bot.game.state import Case
+from bot.game.table import Game
 from bot.reading.clause import Clause, Unclear
 from bot.reading.delimiters import straighten
+from bot.reading.forecasts import query
 from bot.reading.grammar import fold
 from bot.reading.message import Message, remembered
 
@@ -21,7 +23,12 @@ def open_cases(message: Message) -> list[Case]:
 
 
 def judging(message: Message, name: str) -> list[Case]:
-    return [case for case in open_cases(message) if case.judge == name]
+    return _open_before(message.game, name)
+
+
+@query
+def _open_before(game: Game, judge: str) -> list[Case]:
+    return [case for case in game.state.cases.values() if case.status == "open" and case.judge == judge]
 
 
 def ref_of(case: Case) -> Ref:

@@ -8,8 +8,10 @@ from msgspec.structs import replace
 from bot.game.actions import Action, Intend, Method, Object, Other, Perform, Support
 from bot.game.moves import Option
 from bot.game.state import Intent
+from bot.game.table import Game
 from bot.reading.clause import Clause, Unclear
 from bot.reading.clauses.exhibits import skip_exhibit
+from bot.reading.forecasts import query
 from bot.reading.grammar import fold
 from bot.reading.message import Message, remembered
 from bot.reading.resending import read_quoted
@@ -102,7 +104,14 @@ def _action(clause: Clause, deed: str) -> Action | None:
 
 
 def _open_intents(message: Message) -> list[Intent]:
-    return [intent for intent in message.game.state.intents.values() if intent.status == "open"]
+    return _open_to(message.game, "")
+
+
+@query
+def _open_to(game: Game, opening: str) -> list[Intent]:
+    """The open intents whose deed begins with these words."""
+    intents = game.state.intents.values()
+    return [each for each in intents if each.status == "open" and (not opening or fold(each.text).startswith(opening))]
 
 
 @remembered
@@ -138,7 +147,7 @@ def quoted_intents(message: Message, below: bool = False) -> list[Intent] | None
         if (found := _tabled_in(message, text)) is not None:
             return found
     entry = message.answered
-    return [each for each in _open_intents(message) if entry and each.source.entry == entry] or None
+    return [each for each in _open_intents(message) if each.source.entry == entry] or None if entry else None
 
 
 def _which(clause: Clause, kind: Answer) -> list[str | None] | None:
@@ -279,7 +288,7 @@ def read_restated(clause: Clause) -> list[Action] | None:
     """The intended action itself, as in "Without objection, I ratify the roster". The clause is at its verb."""
     message = clause.message
     may_have_method = clause.part(clause.lead[0], clause.end).has("object", "support", "consent", "notice")
-    own = [each for each in _open_intents(message) if fold(each.text).startswith(f"{clause.verb} ")]
+    own = _open_to(message.game, f"{clause.verb} ")
     if not (may_have_method or own) or clause.sees(r"@word (?:\w+ ){0,2}inten(?:t|tion)"):
         return None
     deed = clause.words(*clause.take_until(r"[;(:{]|, and|and (?:then )?(?:I|@verb)"))

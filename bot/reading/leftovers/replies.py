@@ -1,7 +1,6 @@
 """Passages that did nothing, and may yet be meant to: an answer to a quoted row or intent."""
 
 from bot.game.actions import Object, Support, Vote
-from bot.game.state import Intent
 from bot.reading.clause import Clause, Unclear
 from bot.reading.clauses import intents
 from bot.reading.clauses.choices import is_near_vote, misspelt
@@ -36,8 +35,8 @@ def check_reply(reply: Clause) -> None:
         return
     if row and row[0] in open_proposals(message):
         _check_row(reply, row)
-    elif tabled := intents.quoted_intents(message):
-        _check_intent(reply, tabled)
+    elif message.letter.parent or any("inten" in text.lower() for text in message.quotations()):
+        _check_intent(reply)
 
 
 def _may_copy_votes(reply: Clause) -> bool:
@@ -70,14 +69,14 @@ def _check_row(reply: Clause, row: tuple[int, ...]) -> None:
         ask(first, misspelt(first, row), (first.pos, first.end))
 
 
-def _check_intent(reply: Clause, tabled: list[Intent]) -> None:
+def _check_intent(reply: Clause) -> None:
     if reply.find(r"\?|@modal") and not reply.find("absolutely not|not on my"):
         return
     assent = reply.find(_STANDING_ALONE.format(_ASSENT))
     if not (assent or reply.find(_STANDING_ALONE.format(_DISSENT))):
         return
     kind, pointless = (Support, "objection") if assent else (Object, "support")
-    quoted = [each for each in tabled if each.method != pointless]
+    quoted = [each for each in intents.quoted_intents(reply.message) or [] if each.method != pointless]
     if quoted:
         doubt = Unclear("It may be an answer to the intent.", options=intents.answers_to(quoted, kind))
         ask(reply, doubt, (reply.pos, reply.end))

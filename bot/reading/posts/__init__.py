@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from bot.game.table import Game
 from bot.mail.letter import Letter
+from bot.reading.forecasts import query
 from bot.reading.posts.archives import read_listing
 from bot.reading.posts.case_file import read_case_files
 from bot.reading.posts.distribution import read_distribution
@@ -43,7 +44,7 @@ def read_post(letter: Letter, game: Game) -> Recital | None:
     So a voter who pastes in the distribution does not distribute. Whether a claim is good is for the rules to judge.
     """
     tagged = _tagged(letter.subject, game)
-    roles = _held(letter.address, game) | tagged
+    roles = _held(game, letter.address) | tagged
     if not roles and "eput" not in letter.text:
         return None
     page = Page(letter.text.split("\n"), letter.subject, game)
@@ -72,7 +73,8 @@ def _shapes(page: Page, tagged: set[str]) -> list[Found] | None:
     return [found for layout in layouts if (found := layout(page))] if layouts or page.has(*_FRAME) else None
 
 
-def _held(address: str, game: Game) -> set[str]:
+@query
+def _held(game: Game, address: str) -> set[str]:
     sender = game.player_at(address)
     offices = game.state.offices.items() if sender else ()
     return {role for role, office in offices if sender and sender.name in (office.holder, office.delegate)}

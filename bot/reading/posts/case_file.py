@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from bot.game.actions import Assign
 from bot.game.state import Case
 from bot.game.wording import folded
-from bot.reading.names import names_of
+from bot.reading.names import Names
 from bot.reading.posts.frame import REPLY
 from bot.reading.posts.page import DECLARES, Found, Mention, Page, Span
 from bot.templating.text import one_line, unescape
@@ -72,13 +72,13 @@ def _mentions(page: Page, above: str, said: str) -> Iterator[Mention]:
     numbers = {n for found in _NUMBERS.finditer(above) for n in _numbers(found["shown"] or found["given"])}
     judges: dict[int, str] = {}
     for pair in _PAIRS.finditer(said):
-        judge = names_of(page.game).at(said, pair.start("judge") if pair["judge"] else pair.end())
+        judge = Names(page.game).at(said, pair.start("judge") if pair["judge"] else pair.end())
         cases = _numbers(pair["cases"] or pair["case"]) if judge or pair["cases"] else frozenset()
         numbers |= cases
         judges |= dict.fromkeys(cases, judge[0]) if judge else {}
     yield Mention("The notice", frozenset(numbers), judges)
     if not REPLY.search(page.subject) and (titled := _SUBJECT.search(page.subject)):
-        cases, judge = _numbers(titled["cases"]), names_of(page.game).at(page.subject, titled.end())
+        cases, judge = _numbers(titled["cases"]), Names(page.game).at(page.subject, titled.end())
         whole = judge and not page.subject[judge[1] :].strip(" .")  # with more to it, it may name several
         yield Mention("The subject", cases, dict.fromkeys(cases, judge[0]) if judge and whole else {})
 
@@ -98,7 +98,7 @@ def _end(page: Page, banner: re.Match[str]) -> int:
 def _assignee(page: Page, said: str, found: re.Match[str]) -> str:
     """A stop may be the sentence's or, as in "K." and "Mr. Oak", the name's own."""
     group = found.lastgroup or ""
-    known = names_of(page.game).at(said, found.start(group))
+    known = Names(page.game).at(said, found.start(group))
     return known[0] if known else page.name(found[group].rstrip(".:"))
 
 

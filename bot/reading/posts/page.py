@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from bot.game.actions import Action, Lines
 from bot.game.table import Game
+from bot.reading.forecasts import query
 from bot.templating.text import one_line, unescape
 
 Span = tuple[int, int]  # offsets, as in a slice
@@ -108,16 +109,20 @@ class Page:
         found = (p for p in self._paragraphs if _FOOTNOTE.match(p[0].lstrip()))
         return [(p.start(), {number: one_line(note) for number, note in _FOOTNOTE.findall(p[0])}) for p in found]
 
+    def knows(self, name: str) -> bool:
+        return _whose(self.game, name) is not None
+
     def name(self, written: str) -> str:
         """As the roster spells it, if it is there."""
-        return self.game.spelling(one_line(unescape(written)))
+        name = one_line(unescape(written))
+        return _whose(self.game, name) or name
 
     def names(self, written: str) -> list[str]:
         """A list of names, some of which may hold commas of their own."""
         pieces = [piece for piece in map(one_line, written.split(",")) if piece]
         found: list[str] = []
         for piece in pieces:
-            if found and not self.game.player(piece) and self.game.player(f"{found[-1]}, {piece}"):
+            if found and not self.knows(piece) and self.knows(f"{found[-1]}, {piece}"):
                 piece = f"{found.pop()}, {piece}"
             found.append(self.name(piece))
         return found
@@ -132,10 +137,15 @@ class Page:
                     continue
                 # A name may end in a figure ("K 2"). The roster tells, or else a line that has more cells to come.
                 name = " ".join(words[:-count])
-                longer = self.game.player(f"{name} {words[-count]}") or cell.fullmatch(following)
-                if not longer or (self.game.player(name) and not cell.fullmatch(following)):
+                longer = self.knows(f"{name} {words[-count]}") or cell.fullmatch(following)
+                if not longer or (self.knows(name) and not cell.fullmatch(following)):
                     yield name, words[-count:]
                     words = []
+
+
+@query
+def _whose(game: Game, spelling: str) -> str | None:
+    return game.spellings.whose(spelling)
 
 
 def whole(cell: str, footnotes: dict[str, str]) -> str:

@@ -68,9 +68,10 @@ def _dispute(found: Found, line: int, waiting: tuple[Action, ...], disagreements
 def _is_recap(page: Page, found: Found) -> bool:
     """Old results that are shown again, with no word of resolving, publish nothing."""
     numbers = [result.id for action in found.actions if isinstance(action, Resolve) for result in action.results]
-    undecided = any((proposal := page.game.proposal(number)) and not proposal.resolved for number in numbers)
     opening = f"{page.subject}\n{page.text[: found.span[0] + _OPENING]}"
-    return bool(numbers and not (found.notices or undecided) and _RECAP.search(opening))
+    if not numbers or found.notices or not _RECAP.search(opening):
+        return False
+    return not any((proposal := page.game.proposal(number)) and not proposal.resolved for number in numbers)
 
 
 def _uncertainty(page: Page, found: Found) -> str | None:

@@ -55,7 +55,7 @@ def read_holdings(page: Page) -> Found | None:
     for paragraph, (assets, below) in tables:
         footnotes = page.footnotes(paragraph.end())
         for name, cells in page.rows(_RULE.sub(" ", paragraph[0][below:].replace("|", " ")), len(assets), _AMOUNT):
-            if not name.casefold().startswith("total") or page.game.player(name):
+            if not name.casefold().startswith("total") or page.knows(name):
                 stated = {asset: _amount(cell) for asset, cell in zip(assets, cells, strict=True) if asset}
                 holdings.setdefault(page.name(whole(name, footnotes)), {}).update(stated)
     heading = _BALANCES.search(page.text) if "BALANCES" in page.text else None
@@ -122,7 +122,7 @@ def _members(page: Page, table: str, footnotes: dict[str, str]) -> Iterator[Memb
     while offset < len(table):
         row = _MEMBER.match(table, offset)
         name = page.name(whole(row["name"], footnotes)) if row else ""
-        if row is None or ("\n" in row["name"] and not page.game.player(name)):
+        if row is None or ("\n" in row["name"] and not page.knows(name)):
             offset = table.find("\n", row.start("name") if row else offset) + 1 or len(
                 table
             )  # past a line that is no row

@@ -163,16 +163,16 @@ def _fields(block: str) -> dict[str, str]:
 
 def _names(page: Page, written: str) -> list[str]:
     """Parted by commas or, failing those, one to a line. A party in brackets is no part of a name."""
-    written = _PARTY.sub(lambda party: party[0] if page.game.player(party[0].strip()) else party["name"], written)
+    written = _PARTY.sub(lambda party: party[0] if page.knows(party[0].strip()) else party["name"], written)
     lines = written.split("\n")
-    one_each = "," not in written and not page.game.player(one_line(written).rstrip(punctuation))
+    one_each = "," not in written and not page.knows(one_line(written).rstrip(punctuation))
     return page.names(",".join(lines) if one_each else written)
 
 
 def _voter(page: Page, written: str, key: dict[str, int]) -> tuple[str, int | None]:
-    marked = None if page.game.player(written) else _MARKED.fullmatch(written)
+    marked = None if page.knows(written) else _MARKED.fullmatch(written)
     if marked and marked["strength"]:
         return page.name(marked["name"]), int(marked["strength"])
-    if marked and (marked["mark"] in key or page.game.player(marked["name"])):
+    if marked and (marked["mark"] in key or page.knows(marked["name"])):
         return page.name(marked["name"]), key.get(marked["mark"])
     return written, key.get("")

@@ -95,6 +95,6 @@ def _field(label: str) -> str:
 def _author_and_title(page: Page, header: str, rest: str) -> dict[str, str]:
     """A line break parts them, unless the post was rewrapped; then only the roster can."""
     words = rest.split()
-    known = (n for n in range(min(len(words), 8), 0, -1) if page.game.player(" ".join(words[:n])))
+    known = (n for n in range(min(len(words), 8), 0, -1) if page.knows(" ".join(words[:n])))
     count = next(known, len(header.split("\n")[0].partition(" by ")[2].split()))
     return {"author": " ".join(words[:count]), "title": " ".join(words[count:])}
