@@ -26,6 +26,7 @@ from bot.reading.stops import Stops
 T = TypeVar("T")
 
 _ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w.-]+")
+_ROUND_THE_NAME = re.compile(r"\A.*(?:\d|\b[AP]M),?\s|(?:\svia\s\S+)?\swr[oi]tes?:.*", re.S)  # in an attribution
 
 Parent = Callable[[], int | None]  # looks up the journal's number for the message that a letter answers
 
@@ -184,7 +185,12 @@ class Message:
         """The player to whom an attribution gives its quotation."""
         words = self.text[attribution.start : attribution.end][:1000]
         players = (self.game.player_at(address.lower()) for address in _ADDRESS.findall(words))
-        return next((player.name for player in players if player), next(iter(self.names.within(words)), None))
+        if player := next(filter(None, players), None):
+            return player.name
+        shown = _ROUND_THE_NAME.sub("", words).strip('" \n')
+        if shown and shown == self.letter.name and not self.names.find(shown):
+            return self.sender_name  # a client gives the name in From, of which a part may be another's nickname
+        return next(iter(self.names.within(words)), None)
 
 
 def remembered(search: Callable[[Message, str], T]) -> Callable[[Message, str], T]:

@@ -1,6 +1,7 @@
 """What a gist does not show: lines, classes, a question's details, the thread and the limits."""
 
 import pytest
+from msgspec.structs import replace
 
 from bot.game.actions import Conditional, Endorse, Object, Outcome, Transfer, Unsettled, Vote, Votes, Word
 from bot.game.events import Source
@@ -203,3 +204,19 @@ def test_the_json_lists_a_motion_as_another_public_action(tmp_path):
     (tmp_path / "one.eml").write_bytes(table.write("Ada", "I file a motion to extend CFJ 7."))
     assert '"kind":"other"' in (shown := table.cli("read", "--json", "one.eml"))
     assert '"is":"motion"' in shown
+
+
+@pytest.mark.parametrize(
+    ("attribution", "own"),
+    [
+        ("Bo Abbot wrote:", True),
+        ("On 5/6/26 11:02 AM, Bo Abbot via business wrote:", True),
+        ("On Wed, May 6, 2026 at 11:02 AM Bo Abbot wrote:", True),
+        ("Bo wrote:", False),
+        ("Bo Bo Abbot wrote:", False),
+    ],
+)
+def test_mail_sent_again_is_known_for_ones_own_by_the_name_in_from(attribution, own):
+    mail = replace(letter(f"TTttPF\n\n{attribution}\n> I vote FOR 701.\n"), name="Bo Abbot")
+    made = read(mail, game_of())
+    assert (bool(made.actions), bool(made.doubts)) == (own, not own)

@@ -18,6 +18,11 @@ _NAME = (
     r"(?!(?:an?|the|of|soon|well|per|my|I|it|whatever|anything)\b)(?P<name>@enclosed"
     r"|(?-i:(?:(?:Mr|Mrs|Ms|Dr|St|[A-Z])\.\x20){0,3}[^\s,;:!?()]+(?:(?<!\.)\x20(?!I\b)[A-Z][^\s,;:!?()]*){0,3}))"
 )
+_ENDS_IN_INITIAL = re.compile(r"\b[A-Z]\.\Z")
+_SURNAME = (
+    r"\x20(?!(?:I|hello|hi|hey|greetings|thanks|thank|cheers|regards|best|yay|hooray)\b)"
+    r"((?-i:(?:[A-Z]\.\x20){0,2}[A-Z][\w'-]++))(?=@end| and\b)"
+)
 _NAMING = (
     r"(?:under|with|using|by|taking|choosing) the (?:player |nick|user)?name(?: of)?:?"
     r"|(?:call(?:ing)?|refer to) (?:me|myself)(?: as)?|(?:be (?:known as|called)|go(?:ing)? by)(?: the name)?"
@@ -69,7 +74,23 @@ def _registration(clause: Clause) -> Register:
     block = clause.message.block
     found = clause.take(rf",? ?(?:as|named|called|{_NAMING}) {_NAME}")
     found = found or clause.part(max(block.start, clause.pos - 400), block.end).find(rf"(?:{_NAMING}) {_NAME}")
-    return Register(name=_name_in(clause, found) if found else None)
+    return Register(name=_with_surname(clause, found) if found else None)
+
+
+def _with_surname(clause: Clause, found: re.Match[str]) -> str:
+    """The stop in "as Y. Nakano" seemed to end the sentence, and may have."""
+    name = _name_in(clause, found)
+    rest = clause.part(found.end(), clause.message.block.end)
+    surname = rest.touches(_SURNAME) if _ENDS_IN_INITIAL.search(name) else None
+    if surname is None:
+        return name
+    whole = f"{name} {clause.words(*surname.span(1))}"
+    if clause.pos == found.end():
+        clause.pos, clause.end = surname.end(), clause.message.sentence_end(surname.end())
+    if whole != clause.message.letter.name:
+        options = [Option(f"I register as {each}", (Register(name=each),)) for each in (whole, name)]
+        raise Unclear("It is not clear where the name ends.", options=options)
+    return whole
 
 
 def _name_in(clause: Clause, found: re.Match[str]) -> str:

@@ -39,7 +39,7 @@ _MEMBER = re.compile(
 _DOCKET = re.compile(r"^[^\w\n]{0,20}(?:Open\s+Cases|Recent\s+Judgements)\b", re.M | re.I)
 _CASE = re.compile(
     r"^(?P<id>\d{1,9})\s+(?:assigned\s+to|judged\s+(?P<verdict>\S.{0,2000}?)\s+by)\s+"
-    r"(?P<judge>\S.{0,79}?)(?=\s+\(|,\s+(?:under|awaiting)\b|:\s|\s+\[|\n\S|\s*\Z)",
+    r"(?P<judge>\S.{0,79}?(?=\s+\(|,\s+(?:under|awaiting)\b|:\s|\s+\[|\n\S|\s*\Z)|\S[^\n]{0,79}$)",
     re.M | re.I | re.S,
 )
 _POOL = re.compile(r"\bproposal\s+pool\s+(?:contains|holds|is\s+(?:\w+\s+)?empty)", re.I)
@@ -138,9 +138,15 @@ def read_docket(page: Page) -> Found | None:
     if heading is None:
         return None
     cases = [case for paragraph in page.paragraphs(heading.end()) for case in _CASE.finditer(paragraph[0])]
-    judges = {int(case["id"]): page.name(case["judge"]) for case in cases}
+    judges = {int(case["id"]): _judge(page, case["judge"]) for case in cases}
     verdicts = {int(case["id"]): one_line(case["verdict"]) for case in cases if case["verdict"]}
     return _report(page, Report(office="clerk", judges=judges, verdicts=verdicts), heading.start())
+
+
+def _judge(page: Page, written: str) -> str:
+    """An indented line below may be the rest of a wrapped name, or else the case's statement."""
+    whole, first = page.name(written), page.name(written.partition("\n")[0])
+    return first if page.knows(first) and not page.knows(whole) else whole
 
 
 def read_pool(page: Page) -> Found | None:
