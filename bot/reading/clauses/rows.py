@@ -4,10 +4,12 @@ from msgspec.structs import replace
 
 from bot.game.actions import Action, Vote, Word
 from bot.game.moves import Option
+from bot.game.table import Game
 from bot.reading.clause import Clause, Unclear, nearest
 from bot.reading.clauses.choices import Stated, is_near_vote, misspelt, read_plain, read_stated
 from bot.reading.clauses.subjects import Subjects, mismatch, number_of, read_subjects
 from bot.reading.clauses.votes import ON, announce_ballots, cast, further_items, read_item, second_value
+from bot.reading.forecasts import query
 from bot.reading.grammar import fold
 from bot.reading.message import Message
 from bot.reading.referents import by_title, is_numbered, live_proposals, open_proposals, row_above, title_words
@@ -95,15 +97,16 @@ def _maybe(stated: Stated, subjects: Subjects) -> Unclear:
     return Unclear("It may be a vote, and is not said for certain.", options=[option])
 
 
-def _title_of(message: Message, subjects: Subjects) -> str:
-    proposal = message.game.proposal(subjects.numbers[0])
+@query
+def _title_of(game: Game, number: int) -> str:
+    proposal = game.proposal(number)
     return fold(proposal.title or "") if proposal else ""
 
 
 def _value_after_title(clause: Clause, subjects: Subjects) -> list[Vote] | None:
     """The value is in a later column, or straight after the title, which may itself hold a vote word."""
     message, line = clause.message, _rest_of_line(clause)
-    title = _title_of(message, subjects)
+    title = _title_of(message.game, subjects.numbers[0])
     has_title = bool(title) and title in fold(line.words(line.pos, line.end))
     for column in line.find_all(_LATER_COLUMN):
         between = fold(line.words(line.pos, column.start())).strip(' "“”():-|')
@@ -124,7 +127,7 @@ def _value_after_title(clause: Clause, subjects: Subjects) -> list[Vote] | None:
 def _row_without_value(clause: Clause, subjects: Subjects) -> list[Action] | None:
     message, line = clause.message, _rest_of_line(clause)
     rest = line.words(line.pos, line.end).strip(" :-–—|")
-    title, titled = _title_of(message, subjects), by_title(message, rest)
+    title, titled = _title_of(message.game, subjects.numbers[0]), by_title(message, rest)
     ends_in_title = title and fold(rest).strip('"“”().').endswith(title)
     if not rest or ends_in_title or (titled and titled.id in subjects.numbers) or line.find(_INDEX_COLUMN):
         return _await_value(clause, subjects, line.end)
