@@ -1,14 +1,12 @@
 """Storing and playing an archive, with other processes to open the mail and to read ahead."""
 
 import os
-import signal
-import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Future
+from contextlib import closing
 from datetime import datetime
 from itertools import chain, islice
-from multiprocessing import parent_process
 
 from bot.mail.letter import Letter
 from bot.settings import Settings
@@ -16,6 +14,7 @@ from bot.store.intake import letters_in
 from bot.store.journal import Delivery
 from bot.store.scout import Scout
 from bot.store.store import Progress, Store
+from bot.store.workers import Workers
 
 BATCH = 2_000_000  # bytes to a task
 _TOGETHER = 16  # batches to a transaction, since each commit writes most of two indexes again
@@ -29,8 +28,8 @@ def store_archive(
     store.db.hurry()
     store.open_deliveries()  # what an interrupted import left
     seen, new, batches = 0, 0, _batches(raws)
-    with ProcessPoolExecutor(2, initializer=_end_with_parent) as pool:  # started by the first task
-        opening = _Opening(store, pool)
+    with closing(Workers(2)) as workers:
+        opening = _Opening(store, workers)
         for first in batches:
             with store.db.writing():
                 for batch in chain([first], islice(batches, _TOGETHER - 1)):
@@ -47,21 +46,21 @@ def store_archive(
 
 
 def play_archive(store: Store, progress: Progress) -> None:
-    with ProcessPoolExecutor(1, initializer=_end_with_parent) as pool:
+    with closing(Workers(1)) as workers:
         spare_core = (os.cpu_count() or 1) > 1  # without one, the forecasts that fail would only add to the work
-        store.catch_up(progress, scout=Scout(store.journal, store.timeline, pool) if spare_core else None)
+        store.catch_up(progress, scout=Scout(store.journal, store.timeline, workers) if spare_core else None)
 
 
 class _Opening:
     """The deliveries that the other processes have in hand."""
 
-    def __init__(self, store: Store, pool: ProcessPoolExecutor) -> None:
-        self._store, self._pool, self._handed = store, pool, store.intake.last_opened()
+    def __init__(self, store: Store, workers: Workers) -> None:
+        self._store, self._workers, self._handed = store, workers, store.intake.last_opened()
         self._tasks: deque[tuple[list[Delivery], Future[list[list[Letter]]]]] = deque()
 
     def begin(self) -> None:
         if deliveries := list(self._store.journal.deliveries(after=self._handed)):
-            self._tasks.append((deliveries, self._pool.submit(_open_all, deliveries, self._store.settings)))
+            self._tasks.append((deliveries, self._workers.submit(_open_all, deliveries, self._store.settings)))
             self._handed = deliveries[-1].id
 
     def finish(self, leaving: int) -> None:
@@ -83,15 +82,3 @@ def _batches(raws: Iterable[bytes]) -> Iterator[list[bytes]]:
 
 def _open_all(deliveries: list[Delivery], settings: Settings) -> list[list[Letter]]:
     return [letters_in(delivery, settings) for delivery in deliveries]
-
-
-def _end_with_parent() -> None:
-    """Left to itself, a pool's process would wait for ever after its parent was killed."""
-
-    def watch() -> None:
-        if parent := parent_process():
-            parent.join()
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()

@@ -1,6 +1,6 @@
 """Another process reads a little way ahead of the play, which then needs only to check that each reading holds."""
 
-from concurrent.futures import Executor, Future
+from concurrent.futures import Future
 
 from msgspec import json
 
@@ -13,6 +13,7 @@ from bot.reading.forecasts import Answers, still_true
 from bot.reading.reader import forecast
 from bot.store.journal import Journal, built
 from bot.store.timeline import FIRST, LAST, Rank, Step, Timeline
+from bot.store.workers import Workers
 
 STRIDE = 50  # steps to a task
 LEAD = 100  # steps. With fewer the play has to wait, and with more the game has more often changed meanwhile
@@ -21,8 +22,8 @@ Forecasts = dict[int, tuple[bytes, Answers]]  # by entry; each reading is in JSO
 
 
 class Scout:
-    def __init__(self, journal: Journal, timeline: Timeline, pool: Executor) -> None:
-        self._journal, self._timeline, self._pool = journal, timeline, pool
+    def __init__(self, journal: Journal, timeline: Timeline, workers: Workers) -> None:
+        self._journal, self._timeline, self._workers = journal, timeline, workers
         self._tasks: dict[int, tuple[Pack, Future[Forecasts]]] = {}  # by entry
         self._sets_out = FIRST  # again, at this step
 
@@ -33,7 +34,7 @@ class Scout:
         ahead = list(self._timeline.steps(step, LAST, LEAD + STRIDE))
         self._sets_out = ahead[STRIDE - 1] if len(ahead) > STRIDE else LAST
         if letters := self._journal.unread([each.ref for each in ahead[LEAD:] if each.rank == Rank.MAIL]):
-            task = self._pool.submit(_forecast, letters, self._journal.pack_document(pack), json.encode(game.state))
+            task = self._workers.submit(_forecast, letters, self._journal.pack_document(pack), json.encode(game.state))
             self._tasks |= dict.fromkeys(letters, (game.pack, task))
 
     def reading(self, entry: int, game: Game) -> Reading | None:

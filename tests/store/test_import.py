@@ -1,9 +1,13 @@
 import json
+import signal
+from contextlib import closing
 
 import pytest
 
+from bot.errors import Mistake
 from bot.reading import reader
 from bot.store import importing, scout
+from bot.store.workers import Workers
 
 
 def mbox(table, *raws):
@@ -86,6 +90,13 @@ def test_reading_ahead_gives_the_game_that_reading_in_turn_does(sit, monkeypatch
     in_turn.deliver(*raws, live=False)
     assert ahead.snapshot().events() == in_turn.snapshot(ahead.now).events()
     assert [len(proposal.ballots) for proposal in ahead.game.state.proposals.values()] == [1, 1, 1, 1]
+
+
+def test_a_process_that_is_killed_ends_the_import_with_a_message():
+    with closing(Workers(1)) as workers:
+        assert workers.submit(max, 1, 2).result() == 2
+        with pytest.raises(Mistake, match="Run it again"):
+            workers.submit(signal.raise_signal, signal.SIGKILL).result()
 
 
 def test_a_wrong_forum_or_time_is_explained(sit):
