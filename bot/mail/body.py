@@ -35,7 +35,7 @@ class Body:
         if len(raw) > limits.MESSAGE_BYTES or raw.startswith(limits.CUT_SHORT):
             raise Unreadable(f"it is larger than {limits.MESSAGE_BYTES // 2**20} MB")
         # The parser decodes every field that it is given, and a list's signatures take longer than the text.
-        mime = head.only("from", "content-type", "content-transfer-encoding", "content-disposition") + raw[head.size :]
+        mime = head.only(raw, "from", "content-type", "content-transfer-encoding", "content-disposition")
         try:
             _check_cost(mime)
             self._root = parse_email_tree(mime, mode="lazy")

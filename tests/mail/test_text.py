@@ -158,3 +158,9 @@ def test_large_honest_mail_is_within_the_limits():
     ruleset = f"{'-' * 72}\nRule 1\n" * 5000
     assert opened(post_of(multipart("mixed", "\n" + ruleset, FOOTER))).text == ruleset
     assert opened(nested(limits.MIME_DEPTH)).text == "I vote FOR 12.\n"
+
+
+@pytest.mark.parametrize("separator", [b"", b" \n"])
+def test_text_is_kept_where_no_clean_blank_line_ends_the_head(separator):
+    raw = b"From: alice@example.net\nSubject: Votes\n" + separator + b"I vote FOR 12.\n\nBye\n"
+    assert "I vote FOR 12." in opened(raw, live=False).text
