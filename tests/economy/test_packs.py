@@ -134,6 +134,14 @@ def test_an_edit_is_shown_before_it_is_adopted_and_leaves_the_past_alone(in_apri
     assert "already plays by these files" in table.cli("pack", "adopt")
 
 
+def test_an_owner_that_a_change_brings_in_is_known_to_the_very_next_mail(in_april):
+    table = in_april
+    write(table.folder, '[[changes]]\nfrom = 2026-05-01\nowners.bank.standing = ["Bank"]')
+    table.cli("pack", "adopt")
+    entry = table.mail("Ada", "I transfer 1 spendy to the bank.", at="2026-05-02T00:00:00Z")
+    assert [action.to for action in table.store.journal.reading(entry).reading.actions] == ["Bank"]
+
+
 def test_a_change_dated_in_the_past_corrects_it_only_on_request(in_april):
     table = in_april
     write(table.folder, "[[changes]]\nfrom = 2026-04-01\nfigures.monthly_spendies = 25")

@@ -105,8 +105,9 @@ def wind_up(game: Game, leaver: Player) -> None:
 def add_standing_owners(game: Game) -> None:
     for kind, rules in game.pack.owners.items():
         for name in rules.standing:
-            owner = game.player(name) or game.state.players.setdefault(name, Player(name=name))
+            owner = game.player(name) or Player(name=name)
             owner.kind, owner.registered = kind, False
+            game.enrol(owner)
 
 
 def settle_in(game: Game) -> None:
