@@ -19,6 +19,7 @@ Calculation = Callable[[Names], Any]
 _MOST_ROUNDS = 10_000  # of all the loops in one working out
 _LONGEST_VALUE = 100_000  # text or list
 _MOST_DIGITS = 1000
+_TOO_LARGE = 10**_MOST_DIGITS
 _ROUNDS = "rounds so far"  # no formula can spell it
 
 
@@ -34,6 +35,11 @@ class Subject:
 def identifier(name: str) -> str:
     """How a formula spells a name of several words: `red marks` is `red_marks`."""
     return name.casefold().replace(" ", "_")
+
+
+def called(name: str) -> str:
+    """The key of a given function in `Names`, where a loop may use the plain name for something else."""
+    return f"{name}()"
 
 
 def exact(value: Any) -> Any:
@@ -53,7 +59,14 @@ def _add(left: Any, right: Any) -> Any:
 
 def _only_numbers(operate: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
     """Python would repeat a list with *, and format text with %. Neither can take a plus sign."""
-    return lambda left, right: exact(operate(+left, +right))
+    return lambda left, right: _bounded(operate(+left, +right))
+
+
+def _bounded(value: Any) -> Any:
+    """Squaring again and again would fill the memory."""
+    if isinstance(value, int | Fraction) and max(abs(value.numerator), value.denominator) >= _TOO_LARGE:
+        raise ValueError(f"it makes a number of more than {_MOST_DIGITS:,} digits")
+    return exact(value)
 
 
 def _span(unit: timedelta) -> Callable[[Any], timedelta]:
@@ -64,7 +77,7 @@ _OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
     ast.Add: _add,
     ast.Sub: operator.sub,
     ast.Mult: _only_numbers(operator.mul),
-    ast.Div: lambda dividend, divisor: exact(Fraction(dividend) / divisor),
+    ast.Div: lambda dividend, divisor: _bounded(Fraction(dividend) / divisor),
     ast.FloorDiv: operator.floordiv,
     ast.Mod: _only_numbers(operator.mod),
     ast.Eq: operator.eq,
@@ -140,8 +153,8 @@ def _operation(node: ast.expr) -> Calculation:
             return _applied(_part, whole, part)
         case ast.Call(ast.Name(name), arguments) if name in FUNCTIONS:
             return _applied(FUNCTIONS[name], *arguments)
-        case ast.Call(function, arguments):
-            return _applied(operator.call, function, *arguments)
+        case ast.Call(ast.Name(name), arguments):
+            return _applied(operator.call, ast.Name(called(name)), *arguments)
         case ast.List(members):
             return _applied(lambda *values: list(values), *members)
     raise AssertionError(node)

@@ -31,6 +31,7 @@ def value(text):
         ("[p.name for p in players if p != player]", ["Ben"]),
         ("player.aggression", "Negligible"),
         ("day(now + days(1.5))", 3),
+        ("[day(day) for day in [now]]", [2]),
         ("only([]).author.blots", None),
         ("[0 < 1 <= 1, 0 < 2 <= 1, 1 < 0 < 1 / 0]", [True, False, False]),
         ("[0 or 5, 2 and 0, nothing and 1 / 0, 3 or 1 / 0, not 3]", [5, 0, None, 3, False]),
@@ -52,6 +53,7 @@ def test_what_the_language_lacks_is_refused_when_it_is_parsed(text):
     "text",
     [
         *("1 / 0", "player.__class__", "player.thing", "now.year", "'a' * 9", "'%9s' % 1", "[1][4]", "list([])"),
+        "[a for a in [99]" + " for a in [a * a]" * 40 + "]",
         *("days('9')", "[f(1) for f in [player]]", "[[a for a in digits(0, 200)] for b in digits(0, 200)]"),
     ],
 )

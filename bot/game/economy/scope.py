@@ -12,6 +12,7 @@ from bot.game.economy.subjects import name_of, present, unwrap
 from bot.game.state import Player
 from bot.game.table import Game, Refusal
 from bot.game.wording import when
+from bot.packs.calculation import called
 from bot.packs.formula import Formula, Unworkable, Wording
 
 NAMES: dict[str, Callable[[Game], Any]] = {
@@ -48,7 +49,7 @@ def evaluate(game: Game, formula: Formula, /, **names: Any) -> Any:
     for name in formula.names:
         known[name] = present(game, names[name] if name in names else _always(game, name))
     for name in formula.calls & FUNCTIONS.keys() if formula.calls else ():
-        known[name] = partial(FUNCTIONS[name], game)
+        known[called(name)] = partial(FUNCTIONS[name], game)
     try:
         return unwrap(formula.work_out(known))
     except Unworkable as trouble:
