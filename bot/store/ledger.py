@@ -67,10 +67,11 @@ class Ledger:
         saved = reached._replace(
             last_event=reached.last_event + len(game.events), last_matter=reached.last_matter + len(game.filed)
         )
+        stretch, state = (saved.steps - 1) // STRETCH, zlib.compress(json.encode(game.state), 1)
         # Each stretch keeps only its latest checkpoint, so saving after every message costs no space.
         self.db.run(
             "INSERT OR REPLACE INTO checkpoints VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            ((saved.steps - 1) // STRETCH, *saved.step, *saved[1:], zlib.compress(json.encode(game.state), 1)),
+            (stretch, *saved.step, saved.steps, saved.pack, saved.last_event, saved.last_matter, state),
         )
         return saved
 

@@ -220,3 +220,10 @@ def test_mail_sent_again_is_known_for_ones_own_by_the_name_in_from(attribution, 
     mail = replace(letter(f"TTttPF\n\n{attribution}\n> I vote FOR 701.\n"), name="Bo Abbot")
     made = read(mail, game_of())
     assert (bool(made.actions), bool(made.doubts)) == (own, not own)
+
+
+@pytest.mark.parametrize("value", ["FOR", "Endorse Bo"])
+def test_a_title_in_brackets_may_have_brackets_of_its_own(value):
+    game = changed_game(lambda document: document["proposals"][0].update(title="Hats (take 3)"))
+    made = read(letter(f"701 (Hats (take 3)): {value}\n"), game)
+    assert ([vote.proposals for vote in made.actions], made.doubts) == ([(701,)], ())

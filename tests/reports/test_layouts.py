@@ -474,8 +474,9 @@ def test_a_roster_and_a_docket(game):
 
 def test_a_statement_under_a_dockets_row_is_no_part_of_the_judges_name(game):
     rows = f"850 Assigned to Ben\n    Tea is soup.\n851 Assigned to Mr.\n  Oak\n852 Assigned to K.\n    {'So ' * 40}\n"
-    docket = recited(game, f"Open cases\n----------\n{rows}", "[Arbitor] Weekly Report").actions[0]
-    assert docket.judges == {850: "Ben", 851: "Mr. Oak", 852: "K."}
+    judged = "849 judged TRUE by Ben, 11 Jan\n    Tea is tea.\n"
+    docket = recited(game, f"Open cases\n----------\n{rows}{judged}", "[Arbitor] Weekly Report").actions[0]
+    assert docket.judges == {849: "Ben", 850: "Ben", 851: "Mr. Oak", 852: "K."}
 
 
 ALL = [SLASHES, EQUALS, CHAMBERS, BLOCKS, GRID, BOXED_GRID, CASE_FILE, LEDGER, ROSTER, GAZETTE]

@@ -95,9 +95,8 @@ def _recipients(clause: Clause, *, each: bool = False) -> list[str] | None:
     if everyone := clause.take(_EVERYONE):
         if clause.sees(r",? ?(?:who|that|which|except|but|with|other)"):
             raise Unclear("It is not clear which players are meant.")
-        left_out = (
-            clause.actor and clause.actor.name if everyone["other"] or everyone["also"] or everyone["but"] else None
-        )
+        others_only = everyone["other"] or everyone["also"] or everyone["but"]
+        left_out = clause.actor.name if clause.actor and others_only else None
         players = [p for p in clause.game.state.players.values() if p.registered and p.kind == "player"]
         return [p.name for p in players if p.name != left_out and (p.active or not everyone["active"])]
     each = bool(clause.take("each of|both(?: of)?")) or each

@@ -104,14 +104,17 @@ def _action(clause: Clause, deed: str) -> Action | None:
 
 
 def _open_intents(message: Message) -> list[Intent]:
-    return _open_to(message.game, "")
+    return _all_open(message.game)
 
 
 @query
-def _open_to(game: Game, opening: str) -> list[Intent]:
-    """The open intents whose deed begins with these words."""
-    intents = game.state.intents.values()
-    return [each for each in intents if each.status == "open" and (not opening or fold(each.text).startswith(opening))]
+def _all_open(game: Game) -> list[Intent]:
+    return [intent for intent in game.state.intents.values() if intent.status == "open"]
+
+
+@query
+def _intents_to(game: Game, verb: str) -> list[Intent]:
+    return [each for each in _all_open(game) if fold(each.text).startswith(f"{verb} ")]
 
 
 @remembered
@@ -146,8 +149,9 @@ def quoted_intents(message: Message, below: bool = False) -> list[Intent] | None
     for text in message.quotations(below):
         if (found := _tabled_in(message, text)) is not None:
             return found
-    entry = message.answered
-    return [each for each in _open_intents(message) if each.source.entry == entry] or None if entry else None
+    if message.answered is None:
+        return None
+    return [each for each in _open_intents(message) if each.source.entry == message.answered] or None
 
 
 def _which(clause: Clause, kind: Answer) -> list[str | None] | None:
@@ -288,7 +292,7 @@ def read_restated(clause: Clause) -> list[Action] | None:
     """The intended action itself, as in "Without objection, I ratify the roster". The clause is at its verb."""
     message = clause.message
     may_have_method = clause.part(clause.lead[0], clause.end).has("object", "support", "consent", "notice")
-    own = _open_to(message.game, f"{clause.verb} ")
+    own = _intents_to(message.game, clause.verb)
     if not (may_have_method or own) or clause.sees(r"@word (?:\w+ ){0,2}inten(?:t|tion)"):
         return None
     deed = clause.words(*clause.take_until(r"[;(:{]|, and|and (?:then )?(?:I|@verb)"))

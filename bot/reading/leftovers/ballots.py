@@ -22,14 +22,15 @@ _IN_OTHER_WORDS = "|".join(
         r"(?:my|a|one) (?:vote|ballot)s? (?:on \S+(?: \S+)? )?(?:is|are|goes|go)",
         r"(?:put|count|mark) me (?:down )?(?:as|for)|(?:gets?|has|have) my vote|go with @loud_vote",
         r"(?<=:) @loud_vote\.? ?\Z|bonus vote (?:on|to|for)|(?-i:[FAP]) @id(?=@end)",
+        r"@id[^\n:]{1,90}: @endorse",
         r"@id (?:too|as well|likewise)(?=@end)|(?:same|ditto|likewise) (?:for|on|goes for) @id",
         r"@id ?(?::|@dash|is an?|gets an?)? ?(?:@vote|@near_vote)(?=@end)",
         r"(?:@near_vote|(?<![a-z,]\s)@vote) (?:on|to|for) (?:(?:@proposal )?@id|all|everything)",
     )
 )
 # Each of those has one of these cues, or else a lesser one together with a vote or a word such as "too".
-_CUES = ("vote", "ballot", "put", "count", "mark")
-_ANY_CUE = re.compile("|".join((*_CUES, "go with", ": ", " all", "\nall", "everything", *digits)))
+_CUES = ("vote", "ballot", "put", "count", "mark", "endors")
+_ANY_CUE = re.compile("|".join((*_CUES, r"go\s", r":\s", " all", "\nall", "\tall", "everything", *digits)))
 _LIKEWISE = re.compile("too|well|likewise|same|ditto")
 _LETTER = re.compile(r"[FAP]\s")
 _SOME_OF_THEM = r"all|everything|rest|@loud_vote(?: on)? (?:both|the (?:first|last|others?|lot))"

@@ -64,7 +64,10 @@ _LEAVING = (
     r"|(?:deregister|deactivate|activate|remove) me|I(?:'m| am) (?:hereby |now )?(?:out|leaving(?: @game)?|inactive"
     r"|active(?: again)?|on hold|off hold|no longer (?:a player|(?:the )?@office))(?=@end)"
 )
-_LEAVING_CUES = ("consider", "count", "mark", "put", "take", "treat", "regist", "activ", "remove", "i'm", " am", "\nam")
+_LEAVING_CUES = (
+    *("consider", "count", "mark", "put", "take", "treat", "regist", "activ", "remove"),
+    *("i'm", " am", "\nam", "\tam"),
+)
 
 _MATTERS = r"@goods|@loud_vote|@loud_verdict|(?:@proposal|@case) @id"
 _PASSIVE = r"(?:is|are|am) hereby (?:submitted|retracted|withdrawn|\w*registered|assigned|judged|recused|cast|called)"

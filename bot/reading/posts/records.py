@@ -144,8 +144,8 @@ def read_docket(page: Page) -> Found | None:
 
 
 def _judge(page: Page, written: str) -> str:
-    """An indented line below may be the rest of a wrapped name, or else the case's statement."""
-    whole, first = page.name(written), page.name(written.partition("\n")[0])
+    """What follows a comma or a line break may be the rest of the name, or else a date or the case's statement."""
+    whole, first = page.name(written), page.name(re.split("[,\n]", written)[0])
     return first if page.knows(first) and not page.knows(whole) else whole
 
 
