@@ -83,17 +83,10 @@ class Spellings:
         self.pairs = tuple((spelling, each.name) for each in players for spelling in (each.name, *each.aliases))
         self._names = {name for _, name in self.pairs}
         self._any_case = {spelling.casefold(): name for spelling, name in reversed(self.pairs)}
-        self._hash = hash(self.pairs)
 
     def whose(self, spelling: str) -> str | None:
         """The name on the roster, for a name or alias in any case."""
         return spelling if spelling in self._names else self._any_case.get(spelling.casefold())
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Spellings) and other.pairs == self.pairs
-
-    def __hash__(self) -> int:
-        return self._hash
 
 
 class Game:

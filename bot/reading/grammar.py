@@ -42,6 +42,11 @@ def any_of(phrases: Iterable[str]) -> str:
     return "|".join(sorted(set(escaped), key=lambda phrase: (-len(phrase), phrase))) or "(?!)"
 
 
+def at_words(*patterns: str) -> str:
+    """Any of these, none of which begins with white space. A search then passes over a table's gaps quickly."""
+    return rf"(?=\S)(?:{'|'.join(patterns)})"
+
+
 def number(words: str) -> int:
     """The value of what `@number` matched. Raises ValueError for words that make no number."""
     if words[0].isdigit():

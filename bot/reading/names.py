@@ -55,8 +55,8 @@ class Names:
 
 
 class _Index:
-    def __init__(self, spellings: Spellings) -> None:
-        pairs = sorted(spellings.pairs, key=lambda pair: pair[0] == pair[1])  # a name outranks another's alias
+    def __init__(self, spellings: tuple[tuple[str, str], ...]) -> None:
+        pairs = sorted(spellings, key=lambda pair: pair[0] == pair[1])  # a name outranks another's alias
         self.exact = dict(pairs)
         self.by_key = {key: name for spelling, name in pairs if (key := _key(spelling))}
         self.initials = tuple(sorted({word for each in self.exact for word in _INITIAL.findall(each.casefold())}))
@@ -65,7 +65,13 @@ class _Index:
             self.by_letter[_key(spelling)[:1]] += (spelling,)
 
 
-_index = lru_cache(maxsize=4)(_Index)
+_index_of_pairs = lru_cache(maxsize=4)(_Index)
+
+
+@lru_cache(maxsize=4)
+def _index(spellings: Spellings) -> _Index:
+    """Found again at once for the same game, and without rebuilding for another copy of it."""
+    return _index_of_pairs(spellings.pairs)
 
 
 @query

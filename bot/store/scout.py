@@ -25,6 +25,7 @@ class Scout:
     def __init__(self, journal: Journal, timeline: Timeline, workers: Workers) -> None:
         self._journal, self._timeline, self._workers = journal, timeline, workers
         self._tasks: dict[int, tuple[Pack, Future[Forecasts]]] = {}  # by entry
+        self._lagging = False  # the play has just had to wait, and so keeps some of the next task for itself
         self._sets_out = FIRST  # again, at this step
 
     def keep_ahead(self, step: Step, game: Game, pack: int) -> None:
@@ -33,13 +34,15 @@ class Scout:
             return
         ahead = list(self._timeline.steps(step, LAST, LEAD + STRIDE))
         self._sets_out = ahead[STRIDE - 1] if len(ahead) > STRIDE else LAST
-        if letters := self._journal.unread([each.ref for each in ahead[LEAD:] if each.rank == Rank.MAIL]):
+        share, self._lagging = ahead[LEAD + (STRIDE // 3 if self._lagging else 0) :], False
+        if letters := self._journal.unread([each.ref for each in share if each.rank == Rank.MAIL]):
             task = self._workers.submit(_forecast, letters, self._journal.pack_document(pack), json.encode(game.state))
             self._tasks |= dict.fromkeys(letters, (game.pack, task))
 
     def reading(self, entry: int, game: Game) -> Reading | None:
         """Exactly what the reader would make of it now, or None."""
         pack, task = self._tasks.pop(entry, (None, None))
+        self._lagging |= bool(task and not task.done())
         found = task.result().get(entry) if task and pack is game.pack else None
         return _READING.decode(found[0]) if found and still_true(found[1], game) else None
 

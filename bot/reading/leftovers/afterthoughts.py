@@ -4,7 +4,7 @@ from bot.game.actions import Action, Judge, Other, Vote
 from bot.game.moves import Option
 from bot.reading.clause import Clause
 from bot.reading.doubts import ask_instead
-from bot.reading.grammar import Span, fold
+from bot.reading.grammar import Span, at_words, fold
 from bot.reading.message import Message
 
 # These undo the action before them only if they come first in what follows it.
@@ -16,7 +16,7 @@ _AT_ONCE = (
     r"|apart from|other than)(?![^.]*(?:, (?:this|it|we|there|the)\b|\bit's|\bthis is))"
 )
 _CORRECTED = r"(?:AI |@proposal |to |an? )?(?:@number|@id|@vote|@verdict|@prefix\d+|(?-i:[A-Z])\w*)"
-_ANYWHERE = (
+_ANYWHERE = at_words(
     r"(?:I meant?|(?<!I\s)make (?:that|it)|that should be|should (?:read|say|have (?:been|read"
     rf"|said))) (?!I\b){_CORRECTED}"
     r"(?<!\bto)(?<!\bfor)|(?:scratch|strike|ignore|disregard|cancel|forget) (?:all of )?(?:that|the above|my \w+ above)"
@@ -28,7 +28,7 @@ _ANYWHERE_CUES = (
     *("mixed", "muddled", "got", "round", "conditional", "contingent", "only"),
 )
 _NOT_MEANT = r"(?:(?:an?|my|real|actual|game|official|binding) ){0,3}(?:actions?|votes?|ballots?)"
-_DISOWNING = (
+_DISOWNING = at_words(
     rf"(?:this|that|these|those|the above|it)(?: \w+)?(?:'s| is| are| was| were)(?:n't| not) {_NOT_MEANT}"
     rf"|(?:none of|nothing)(?: \w+){{1,5}} (?:is|are|was|counts)(?: meant| intended)?(?: as| to be)? {_NOT_MEANT}"
     rf"|\(not {_NOT_MEANT}|not (?:meant|intended) (?:as|to be) {_NOT_MEANT}"

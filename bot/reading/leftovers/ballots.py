@@ -7,7 +7,7 @@ from bot.game.actions import Vote, Word
 from bot.game.moves import Option
 from bot.reading.clause import Clause, Unclear
 from bot.reading.clauses.rows import for_voters
-from bot.reading.grammar import fold
+from bot.reading.grammar import at_words, fold
 from bot.reading.leftovers.afterthoughts import take_back
 from bot.reading.leftovers.talk import TALK, ask_about
 from bot.reading.referents import mentioned_in, row_above, rows_in
@@ -17,16 +17,14 @@ MAYBE_A_VOTE = "It may be a vote."
 _ENDS_IN_A_VOTE = r"(@loud_vote)(?: it is| then| anyway)?[.!]* ?\Z"
 _AFTER_A_PAUSE = rf"(?:(?<=[,;:—–.\n])|(?<=\s-)|\b(?:so|but|then|therefore|thus)) ?{_ENDS_IN_A_VOTE}"
 _HESITANT = r"@if|leaning|maybe|perhaps|probably|\w+'d|would"
-_IN_OTHER_WORDS = "|".join(
-    (
-        r"(?:my|a|one) (?:vote|ballot)s? (?:on \S+(?: \S+)? )?(?:is|are|goes|go)",
-        r"(?:put|count|mark) me (?:down )?(?:as|for)|(?:gets?|has|have) my vote|go with @loud_vote",
-        r"(?<=:) @loud_vote\.? ?\Z|bonus vote (?:on|to|for)|(?-i:[FAP]) @id(?=@end)",
-        r"@id[^\n:]{1,90}: @endorse",
-        r"@id (?:too|as well|likewise)(?=@end)|(?:same|ditto|likewise) (?:for|on|goes for) @id",
-        r"@id ?(?::|@dash|is an?|gets an?)? ?(?:@vote|@near_vote)(?=@end)",
-        r"(?:@near_vote|(?<![a-z,]\s)@vote) (?:on|to|for) (?:(?:@proposal )?@id|all|everything)",
-    )
+_IN_OTHER_WORDS = at_words(
+    r"(?:my|a|one) (?:vote|ballot)s? (?:on \S+(?: \S+)? )?(?:is|are|goes|go)",
+    r"(?:put|count|mark) me (?:down )?(?:as|for)|(?:gets?|has|have) my vote|go with @loud_vote",
+    r": @loud_vote\.? ?\Z|bonus vote (?:on|to|for)|(?-i:[FAP]) @id(?=@end)",
+    r"@id[^\n:]{1,90}: @endorse",
+    r"@id (?:too|as well|likewise)(?=@end)|(?:same|ditto|likewise) (?:for|on|goes for) @id",
+    r"@id ?(?::|@dash|is an?|gets an?)? ?(?:@vote|@near_vote)(?=@end)",
+    r"(?:@near_vote|(?<![a-z,]\s)@vote) (?:on|to|for) (?:(?:@proposal )?@id|all|everything)",
 )
 # Each of those has one of these cues, or else a lesser one together with a vote or a word such as "too".
 _CUES = ("vote", "ballot", "put", "count", "mark", "endors")

@@ -6,6 +6,7 @@ from bot.game.actions import CallCase, Transfer
 from bot.reading.clause import Clause, Unclear
 from bot.reading.clauses.cases import judging
 from bot.reading.clauses.exhibits import skip_draft, skip_exhibit
+from bot.reading.grammar import at_words
 from bot.reading.leftovers.afterthoughts import DISOWNING_CUES, check_afterthought
 from bot.reading.leftovers.ballots import check_musing, check_vote, check_vote_before_talk, may_be_in_other_words
 from bot.reading.leftovers.remarks import CLAIM, check_remark
@@ -13,7 +14,7 @@ from bot.reading.leftovers.talk import TALK, ask_about
 from bot.reading.moods import ANOTHERS_MESSAGE
 from bot.reading.referents import row_above
 
-_DECLARES_DRAFT = (
+_DECLARES_DRAFT = at_words(
     r"(?:here(?:'s| is)|this is|below is|following is|what follows is|consider this)(?: \S+){0,4}? (?:proto|draft)\w*"
     r"|not (?:yet )?(?:submitting|a submission|being submitted)"
     r"|not (?:my|an?|the) (?:actual|final|real|official) judg\w+|not (?:yet )?a judge?ment(?=,| yet)"
@@ -46,7 +47,7 @@ _SHOWN = r"(?:@bullet )?(?:(?:@proposal )?@id|@loud_vote|title:|@proposal:)"
 _VERDICT = r"@loud_verdict|my (?:judge?ment|verdict|ruling)(?! (?:will|should|by|soon|later|follows))"
 _NO_VERDICT_YET = r"will|\w+'ll|would|\w+'d|might|lean(?:ing)?|looking|proto\w*|draft|(?<!so\s)judged|was|@if|argu\w+"
 
-_MOVING_ASSETS = (
+_MOVING_ASSETS = at_words(
     r"@goods(?: each)? (?:(?:go(?:es)?|are|is) )?(?:hereby |now )?(?:to|->|→|for you|transferred|destroyed|paid)"
     r"|(?:gets?|receives?|take|have|here(?:'s| are| is)|transfers?|pays?|gives?|sends?|destroys?|spends?)"
     r"(?: \S+){0,2}? @goods"
@@ -59,7 +60,7 @@ _JOINING = (
 )
 _RETURNING = r"I(?:'m| am) (?:\w+ ){0,2}?back|I return|count me (?:back )?in"
 _NOT_YET = r"mailing list|might|may(?! I)|will|\w+'ll|not|\w+n't|later|yet|before"
-_LEAVING = (
+_LEAVING = at_words(
     r"(?:consider|count|mark|put|take|treat) me (?:as |down as )?(?:out|off|deregistered|inactive|active|on hold|gone)"
     r"|(?:deregister|deactivate|activate|remove) me|I(?:'m| am) (?:hereby |now )?(?:out|leaving(?: @game)?|inactive"
     r"|active(?: again)?|on hold|off hold|no longer (?:a player|(?:the )?@office))(?=@end)"

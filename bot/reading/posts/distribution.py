@@ -33,6 +33,8 @@ _BY_INDEX = re.compile(
 
 def read_distribution(page: Page) -> Found | None:
     heading = _HEADING.search(page.text)
+    if heading is None and read_texts(page, 0) is None:  # the notice is the slowest part to look for
+        return None
     notice = _NOTICE.search(page.text, 0, heading.start() if heading else len(page.text))
     texts = read_texts(page, notice.end() if notice else 0)
     above = texts.span[0] if texts else page.end(heading.end() if heading else 0)
