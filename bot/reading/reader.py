@@ -22,6 +22,8 @@ _CLASSES: dict[str, tuple[type[act.Action], ...]] = {
 }
 _CLASS_OF = {kind: name for name, kinds in _CLASSES.items() for kind in kinds}
 _CLASS_OF_OFFICE: dict[str | None, str] = {"promoter": "proposal", "assessor": "vote", "clerk": "CFJ"}
+# Ballots and judgements follow close on a distribution or assignment, so their forecasts are seldom worth making.
+_ON_RECENT_MATTERS = re.compile(r"\b(?:judg|vot|ballot|re: .{0,30}(?:distribut|assign))", re.I)
 _TOO_DEEP = re.compile(rf"\n(?=[> ]{{{DEEPEST_QUOTE}}})(?:>[ ]?){{{DEEPEST_QUOTE + 1}}}")
 
 
@@ -40,6 +42,8 @@ def read(letter: Letter, game: Game, parent: Parent | None = None) -> Reading:
 
 def forecast(letter: Letter, game: Game) -> tuple[Reading, Answers] | None:
     """None for a letter that must wait for its turn. If the reader fails on it, that is for then as well."""
+    if _ON_RECENT_MATTERS.search(letter.subject):
+        return None
     glimpse = Glimpse(game)
     try:
         reading = read(letter, cast(Game, glimpse), unknown_parent if letter.parent else lambda: None)
