@@ -71,4 +71,4 @@ class Amendments:
 
     @cached_property
     def _rules(self) -> list[Rule]:
-        return self._view.matters(Rule)
+        return list(self._view.matters(Rule))

@@ -10,7 +10,6 @@ from filelock import FileLock
 from msgspec import DecodeError, Struct, msgpack
 
 from bot.errors import Mistake
-from bot.game.state import Matter
 from bot.site import changes, searching
 from bot.site.cards import Card, card_of, message_path
 from bot.site.changes import Stretch, Subjects
@@ -90,11 +89,13 @@ class _Build:
     def run(self) -> Memory:
         memory = self._memory
         stale = self._stale()
-        matters = self._update_cards(stale)
+        every = (key for kind in KINDS.values() for key in self._view.keys(kind))
+        keys = list(every) if self._afresh else sorted(stale.matters)
+        self._update_cards(keys, stale)
         with ThreadPoolExecutor(2) as pool:  # Pagefind is a process of its own, and works while the pages are made
             shards, indexes = self._start_indexing(pool)
             self._write_assets()
-            self._write_records(matters, stale)
+            self._write_records(keys, stale)
             for page in Overview(self._view, self._pages, memory.cards, memory.accounts):
                 self._write_if_new(page)
             for prefix, files in indexes.items():
@@ -128,15 +129,11 @@ class _Build:
             }
         return stale
 
-    def _update_cards(self, stale: Subjects) -> list[Matter]:
-        """Gives the stale matters that are public. Whatever names one whose card has changed is stale too."""
+    def _update_cards(self, keys: list[str], stale: Subjects) -> None:
+        """Whatever names one whose card has changed is stale too."""
         view, cards = self._view, self._memory.cards
-        if self._afresh:
-            matters = [matter for kind in KINDS.values() for matter in view.matters(kind)]
-        else:
-            matters = list(filter(None, map(view.matter, sorted(stale.matters))))
         before = {key: cards.pop(key, None) for key in stale.matters}
-        for matter in matters:
+        for matter in filter(None, map(view.matter, keys)):
             if card := card_of(view, matter):
                 cards[matter.key] = card
                 if card.kind in searching.SEARCHED:
@@ -150,11 +147,10 @@ class _Build:
             }
             stale.add(changes.about(self._store.db, self._snapshot.checkpoint, changed))
             stale.messages |= {number for number in self._memory.messages if message_path(number) in paths}
-        return matters
 
-    def _write_records(self, matters: list[Matter], stale: Subjects) -> None:
+    def _write_records(self, keys: list[str], stale: Subjects) -> None:
         view, memory = self._view, self._memory
-        for matter in matters:
+        for matter in filter(None, map(view.matter, keys)):
             self._write_record(matter.key, self._pages.of_matter(matter))
         for number in sorted(stale.messages):
             page = self._pages.of_message(number)

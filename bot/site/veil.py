@@ -1,7 +1,7 @@
 """What the public may not know: which mail, matters, events and rulings are kept from it, and until when."""
 
 from datetime import datetime
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 
 from msgspec.structs import replace
 
@@ -25,6 +25,7 @@ KINDS: dict[str, type[Matter]] = {
     "rule": Rule,
 }
 PRIVATE = 0  # in a source, the number of every message whose text is not public
+_AT_HAND = 500
 
 # Kinds of event.
 _FOR_OFFICERS = frozenset(("question", "lapsed", "finding", "warning"))
@@ -36,26 +37,24 @@ _BEFORE_TELLING = frozenset((*_SUBMISSIONS, "opened", "extended", "retract_propo
 class Veil:
     def __init__(self, journal: Journal, snapshot: Snapshot) -> None:
         self._journal, self._history, self._game = journal, snapshot, snapshot.game
-        self._posts: dict[int, Entry | None] = {}
-        self.matters: dict[str, Matter | None] = {}  # those looked up so far, as the game has them
+        # Each is asked about the same few again and again, and an old game's mail and matters would fill a gigabyte.
+        self.post, self.find = lru_cache(_AT_HAND)(self._post), lru_cache(_AT_HAND)(self._find)
+        self._is_post = cache(lambda number: self.post(number) is not None)
 
-    def post(self, number: int) -> Entry | None:
+    def _post(self, number: int) -> Entry | None:
         """None unless a person sent it to a public forum, and it is vouched for."""
-        if number not in self._posts:
-            entry = self._journal.entry(number)
-            letter = entry.letter if entry else None
-            shown = letter and letter.public and letter.doubt is None and letter.nature is Nature.PERSONAL
-            self._posts[number] = entry if shown else None
-        return self._posts[number]
+        entry = self._journal.entry(number)
+        letter = entry.letter if entry else None
+        shown = letter and letter.public and letter.doubt is None and letter.nature is Nature.PERSONAL
+        return entry if shown else None
 
     def source(self, source: Source) -> Source:
-        return source if source.entry is None or self.post(source.entry) else Source(PRIVATE, ruling=source.ruling)
+        return source if source.entry is None or self._is_post(source.entry) else Source(PRIVATE, ruling=source.ruling)
 
-    def find(self, key: str) -> Matter | None:
-        if key not in self.matters:
-            kind = KINDS.get(key.partition(" ")[0])
-            self.matters[key] = self._history.matter(kind, key) if kind else None
-        return self.matters[key]
+    def _find(self, key: str) -> Matter | None:
+        """As the game has it."""
+        kind = KINDS.get(key.partition(" ")[0])
+        return self._history.matter(kind, key) if kind else None
 
     def hides(self, matter: Matter | None) -> bool:
         return is_hidden(self._game, self._history, matter)

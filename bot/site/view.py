@@ -1,7 +1,7 @@
 """The game as anyone may see it. Every public output is made from this view, and from nothing else."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from functools import cached_property
 from typing import cast
@@ -145,11 +145,13 @@ class PublicView:
 
     # Matters.
 
-    def matters(self, kind: type[M]) -> list[M]:
-        """Every one. The cost grows with the game's age."""
-        found = self._history.matters(kind)
-        self._veil.matters |= {matter.key: matter for matter in found}
-        return self._public(found)
+    def keys(self, kind: type[M]) -> list[str]:
+        """Of every one, public or not."""
+        return self._history.keys(kind)
+
+    def matters(self, kind: type[M]) -> Iterator[M]:
+        """Every one, in turn."""
+        return cast(Iterator[M], filter(None, map(self.matter, self.keys(kind))))
 
     def matter(self, key: str) -> Matter | None:
         found = self._veil.find(key)

@@ -103,6 +103,10 @@ class Ledger:
             WHERE kind = ? AND id <= ? GROUP BY key) USING (id) ORDER BY first"""
         return [json.decode(body, type=kind) for (body,) in self.db.run(sql, (_kind(kind), upto.last_matter))]
 
+    def keys(self, upto: Checkpoint, kind: type[M]) -> list[str]:
+        sql = "SELECT key FROM matters WHERE kind = ? AND id <= ? GROUP BY key ORDER BY min(id)"
+        return [key for (key,) in self.db.run(sql, (_kind(kind), upto.last_matter))]
+
     def revisions(self, upto: Checkpoint, kind: type[M], ref: Ref) -> list[M]:
         column = "key" if isinstance(ref, str) else "number"
         sql = f"SELECT body FROM matters WHERE kind = ? AND {column} = ? AND id <= ? ORDER BY id"

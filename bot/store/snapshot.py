@@ -43,6 +43,11 @@ class Snapshot:
         versions = [*self._ledger.matters(self.checkpoint, kind), *self._just_filed(kind), *self._live(kind)]
         return list({matter.key: matter for matter in versions}.values())
 
+    def keys(self, kind: type[M]) -> list[str]:
+        """Those of `matters`, for going through them without holding them all."""
+        recent = (matter.key for matter in (*self._just_filed(kind), *self._live(kind)))
+        return list(dict.fromkeys([*self._ledger.keys(self.checkpoint, kind), *recent]))
+
     def matter(self, kind: type[M], ref: Ref) -> M | None:
         recent = [m for m in (*self._just_filed(kind), *self._live(kind)) if ref in (m.key, number_of(m))]
         versions = recent or self._ledger.revisions(self.checkpoint, kind, ref)
