@@ -1,7 +1,10 @@
 """nomicbot export"""
 
+import sys
 from datetime import datetime
 from pathlib import Path
+from shutil import copyfileobj
+from tempfile import TemporaryDirectory
 
 import click
 from msgspec import json
@@ -54,30 +57,38 @@ def _export_public(at: datetime | None, form: str, asked: tuple[str, ...], outpu
     several = form == "csv" and len(names) > 1
     if several and (output is None or output.suffix.lower() == ".csv"):
         raise Mistake("A CSV file holds one table. Name it with --table, or give a folder as --output.")
-    with looking(at) as (store, snapshot):
-        view = PublicView(store, snapshot)
-        if form != "csv":
-            files = {output: (exporting.as_json if form == "json" else exporting.as_sqlite)(view, names)}
-        elif output and (several or output.is_dir()):
-            files = {output / f"{name}.csv": exporting.as_csv(view, name) for name in names}
-        else:
-            files = {output: exporting.as_csv(view, names[0])}
-    _deliver(files, store.settings.database_path, force)
+    parts = {output: names}
+    if form == "csv" and output and (several or output.is_dir()):
+        parts = {output / f"{name}.csv": [name] for name in names}
+    write = {"json": exporting.write_json, "csv": exporting.write_csv, "sqlite": exporting.write_sqlite}[form]
+    with TemporaryDirectory() as scratch:  # nothing is replaced until all is made
+        made = {path: Path(scratch, str(place)) for place, path in enumerate(parts)}
+        with looking(at) as (store, snapshot):
+            for named in filter(None, parts):
+                _refuse_to_replace(named, store.settings.database_path, force)
+            view = PublicView(store, snapshot)
+            for path, tables in parts.items():
+                write(view, tables, made[path])
+        for path, file in made.items():
+            _deliver(file, path)
 
 
-def _deliver(files: dict[Path | None, bytes], database: Path, force: bool) -> None:
+def _refuse_to_replace(path: Path, database: Path, force: bool) -> None:
     own = [database, *database.parent.glob(f"{database.name}-*")]  # SQLite's log beside it holds the latest mail
-    for path in files:
-        if path and path.exists() and any(map(path.samefile, own)):
-            raise Mistake(f"{path} is part of the game's own database. Choose another name.")
-        if path and path.exists() and not force:
-            raise Mistake(f"{path} is there already. Choose another name, or add --force to replace it.")
-    for path, content in files.items():
+    if path.exists() and any(map(path.samefile, own)):
+        raise Mistake(f"{path} is part of the game's own database. Choose another name.")
+    if path.exists() and not force:
+        raise Mistake(f"{path} is there already. Choose another name, or add --force to replace it.")
+
+
+def _deliver(file: Path, path: Path | None) -> None:
+    with file.open("rb") as content:
         if path is None:
-            click.echo(content, nl=False)
-            continue
+            copyfileobj(content, sys.stdout.buffer)
+            return
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
+            with path.open("wb") as out:
+                copyfileobj(content, out)
         except OSError as error:
             raise Mistake(f"{path} could not be written: {error.strerror}.") from None

@@ -41,6 +41,9 @@ class History(Protocol):
     def matters(self, kind: type[M]) -> Sequence[M]:
         """Every one, filed or live, each as it last stood. The cost grows with the game's age."""
 
+    def keys(self, kind: type[M]) -> Sequence[str]:
+        """Those of `matters`, for going through them without holding them all."""
+
     def matter(self, kind: type[M], ref: Ref) -> M | None: ...
 
     def revisions(self, kind: type[M], key: str) -> Sequence[M]:

@@ -234,6 +234,7 @@ def export(game: Game, history: History) -> Document:
     state = game.state
     roles = dict.fromkeys([*game.pack.offices, *state.offices])
     offices = {role: _without(to_builtins(held), "holder", "reported") for role, held in state.offices.items()}
+    proposals = (history.matter(Proposal, key) for key in history.keys(Proposal))
     return {
         "game": game.pack.name,
         "as_of": to_builtins(state.began and state.now),
@@ -244,7 +245,7 @@ def export(game: Game, history: History) -> Document:
         "switches": dict(state.switches),
         "offices": {role: particulars for role, particulars in offices.items() if particulars},
         "players": [_player(game, player) for player in state.players.values() if not _implied(game, player)],
-        "proposals": [_proposal(game, proposal) for proposal in history.matters(Proposal)],
+        "proposals": [_proposal(game, proposal) for proposal in proposals if proposal],
         "cases": [_matter(case, "id", "statement", "caller", "judge", "verdict") for case in history.matters(Case)],
         "intents": [_intent(intent) for intent in history.matters(Intent)],
         "bench": list(state.bench),

@@ -1,10 +1,10 @@
 """The public tables as JSON, CSV and SQLite."""
 
 import csv
-import io
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from pathlib import Path
 
 from msgspec import json, to_builtins
 
@@ -19,21 +19,26 @@ _SEARCHED = {
 }
 
 
-def as_json(view: PublicView, names: Iterable[str]) -> bytes:
-    def records(table: Table) -> list[dict[str, object]]:
-        heads = [column.name for column in table.columns]
-        return [dict(zip(heads, row, strict=True)) for row in table.rows(view)]
+def write_json(view: PublicView, names: Iterable[str], path: Path) -> None:
+    """A row at a time, since an old game's record would not fit in a small machine's memory."""
+    with path.open("wb") as out:
+        for place, name in enumerate(names):
+            heads, rows = [column.name for column in TABLES[name].columns], 0
+            out.write(b'%b\n "%b": [' % (b"," if place else b"{", name.encode()))
+            for rows, row in enumerate(TABLES[name].rows(view), 1):
+                record = json.format(json.encode(dict(zip(heads, row, strict=True))), indent=1)
+                out.write((b",\n  " if rows > 1 else b"\n  ") + record.replace(b"\n", b"\n  "))
+            out.write(b"\n ]" if rows else b"]")
+        out.write(b"\n}\n")
 
-    return json.format(json.encode({name: records(TABLES[name]) for name in names}), indent=1) + b"\n"
 
-
-def as_csv(view: PublicView, name: str) -> bytes:
-    """With a byte order mark, without which Excel misreads accents."""
-    out = io.StringIO()
-    writer = csv.writer(out)
-    writer.writerow(column.name for column in TABLES[name].columns)
-    writer.writerows(map(_inert, row) for row in _flat(view, TABLES[name]))
-    return out.getvalue().encode("utf-8-sig")
+def write_csv(view: PublicView, names: Iterable[str], path: Path) -> None:
+    """Of one table. With a byte order mark, without which Excel misreads accents."""
+    [table] = (TABLES[name] for name in names)
+    with path.open("w", encoding="utf-8-sig", newline="") as out:
+        writer = csv.writer(out)
+        writer.writerow(column.name for column in table.columns)
+        writer.writerows(map(_inert, row) for row in _flat(view, table))
 
 
 def _inert(cell: object) -> object:
@@ -42,9 +47,9 @@ def _inert(cell: object) -> object:
     return f"'{cell}" if formula else cell
 
 
-def as_sqlite(view: PublicView, names: Iterable[str]) -> bytes:
+def write_sqlite(view: PublicView, names: Iterable[str], path: Path) -> None:
     """Datasette finds the foreign keys and the search indexes by itself, and shows the comments under each table."""
-    with closing(sqlite3.connect(":memory:")) as db:
+    with closing(sqlite3.connect(path)) as db:
         db.execute("CREATE TABLE documentation (table_name TEXT, column_name TEXT, description TEXT)")
         for name in names:
             table = TABLES[name]
@@ -61,7 +66,6 @@ def as_sqlite(view: PublicView, names: Iterable[str]) -> bytes:
                 )
                 db.execute(f"INSERT INTO {name}_fts ({name}_fts) VALUES ('rebuild')")
         db.commit()
-        return db.serialize()
 
 
 def _definition(name: str, table: Table) -> str:

@@ -263,7 +263,7 @@ def _message_of(view: PublicView, key: str | None) -> int | None:
 def events(view: PublicView) -> Iterator[Row]:
     """Everything public that happened, in order."""
     page_of = cache(lambda key: _page(view.matter(key or "")))
-    for e in view.events():
+    for e in view.every_event():
         yield e.at, e.kind, e.text, e.actor, page_of(e.matter), e.rule, e.failed, *_cited(e.source)
 
 
@@ -275,7 +275,7 @@ def events(view: PublicView) -> Iterator[Row]:
     text TEXT: Its text, with the lines that `line` counts elsewhere""")
 def messages(view: PublicView) -> Iterator[Row]:
     """The posts to a public forum that did something in the game, or that a ruling concerns."""
-    numbers = {event.source.entry for event in view.events()} | {each.message for each in view.rulings.values()}
+    numbers = {event.source.entry for event in view.every_event()} | {each.message for each in view.rulings.values()}
     for m in filter(None, map(view.message, sorted(filter(None, numbers)))):
         yield m.id, m.at, m.sender, m.subject, "\n".join("[withheld]" if line is None else line for line in m.lines)
 

@@ -216,8 +216,11 @@ class PublicView:
 
     # Events.
 
-    def events(self, matter: str | None = None) -> list[Event]:
+    def events(self, matter: str) -> list[Event]:
         return list(filter(None, map(self._event, self._history.events(matter=matter))))
+
+    def every_event(self) -> Iterator[Event]:
+        return filter(None, map(self._event, self._history.every_event()))
 
     def movements(self, owner: str) -> list[Movement]:
         """With balances as if nothing had been spent in secret."""

@@ -1,6 +1,7 @@
 """What replay derives, in indexed tables: events, filed matters, and the checkpoints to start again from."""
 
 import zlib
+from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
@@ -96,6 +97,10 @@ class Ledger:
         # The "+" keeps SQLite from choosing this test, which selects nearly every row, as its index.
         sql = f"SELECT id, body FROM events WHERE {' AND '.join([*asked, '+id <= ?'])}"
         return [_EVENT.decode(body) for _, body in sorted(self.db.run(sql, (*asked.values(), upto.last_event)))]
+
+    def every_event(self, upto: Checkpoint) -> Iterator[Event]:
+        rows = self.db.run("SELECT body FROM events WHERE id <= ? ORDER BY id", (upto.last_event,))
+        return (_EVENT.decode(body) for (body,) in rows)
 
     def matters(self, upto: Checkpoint, kind: type[M]) -> list[M]:
         """The latest version of each, in the order of their first filing."""

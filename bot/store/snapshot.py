@@ -1,6 +1,8 @@
 """The game at one time: a checkpoint's tables, and in memory whatever was played after it."""
 
+from collections.abc import Iterator
 from datetime import datetime
+from itertools import chain
 
 from bot.game.actions import CallCase, Propose, Ref
 from bot.game.economy.draws import Draw
@@ -39,12 +41,14 @@ class Snapshot:
             and (owner is None or any(posting.owner == owner for posting in event.postings))
         ]
 
+    def every_event(self) -> Iterator[Event]:
+        return chain(self._ledger.every_event(self.checkpoint), self.game.events)
+
     def matters(self, kind: type[M]) -> list[M]:
         versions = [*self._ledger.matters(self.checkpoint, kind), *self._just_filed(kind), *self._live(kind)]
         return list({matter.key: matter for matter in versions}.values())
 
     def keys(self, kind: type[M]) -> list[str]:
-        """Those of `matters`, for going through them without holding them all."""
         recent = (matter.key for matter in (*self._just_filed(kind), *self._live(kind)))
         return list(dict.fromkeys([*self._ledger.keys(self.checkpoint, kind), *recent]))
 

@@ -104,6 +104,12 @@ class Sitting:
     def told(self, kind):
         return [event.text for event in self.game.events if event.kind == kind]
 
+    def matter(self, kind, key):
+        return next(matter for matter in self.matters(kind) if matter.key == key)
+
+    def keys(self, kind):
+        return [matter.key for matter in self.matters(kind)]
+
     def matters(self, kind):
         state = self.state
         live = [*state.proposals.values(), *state.cases.values(), *state.intents.values(), *state.claims.values()]
