@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+DISK_CURE = "Check the free space on its disk, its owner and its folder's mode."  # for a database that fails
+
 
 class Mistake(Exception):
     """Something that the user can put right. The message says where, what is wrong and what to do."""

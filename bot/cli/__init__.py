@@ -9,8 +9,7 @@ from typing import Any
 import click
 
 from bot import __version__
-from bot.errors import Mistake
-from bot.store.database import DISK_CURE
+from bot.errors import DISK_CURE, Mistake
 
 # For each heading of the help: command, "module:function", summary.
 COMMANDS = {

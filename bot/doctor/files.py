@@ -8,12 +8,12 @@ from datetime import datetime
 from bot.daemon.health import lack_of_room
 from bot.doctor.findings import Finding, Grade
 from bot.doctor.secrets import exposed_secrets
-from bot.errors import Mistake
+from bot.errors import DISK_CURE, Mistake
 from bot.packs.loading import build_pack, load_versions
 from bot.packs.versions import to_adopt
 from bot.reports import compose
 from bot.settings import ROLES, Mode, Settings
-from bot.store.database import DISK_CURE, Database
+from bot.store.database import Database
 from bot.store.store import Store
 from bot.templating import templates_for
 

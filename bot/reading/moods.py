@@ -91,7 +91,7 @@ _ABOUT_THE_ACTION = (
 # An aside with a main clause of its own, which tells what may be done afterwards: "(we can patch it if it breaks)".
 _CAN_BE_DONE = (
     r"\((?:we|I|it|they|some(?:one|body)) (?:can|could)"
-    rf"(?=(?:(?!\b(?:{_ABOUT_THE_ACTION})\b)[^(),;]){{1,200}}+\))"
+    rf"(?=(?>(?:(?!\b(?:{_ABOUT_THE_ACTION})\b)[^(),;]){{1,200}})\))"
 )
 # After one of these, an "if" or a time belongs to the reason or to the next clause.
 _TURNS_AWAY = (

@@ -7,10 +7,9 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from bot.errors import Mistake
+from bot.errors import DISK_CURE, Mistake
 
 VERSION = 1  # the number of migrations
-DISK_CURE = "Check the free space on its disk, its owner and its folder's mode."
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _TICK = timedelta(microseconds=1)
 
