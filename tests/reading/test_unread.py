@@ -69,6 +69,13 @@ def test_a_reason_a_remark_or_another_sentence_is_unread_beside_its_action(text,
     assert [(each.text, each.beside) for each in made.unread] == [(each, action.lines) for each in words]
 
 
+def test_a_short_reply_to_a_matter_of_the_game_is_unread():
+    assert unread("> Could you send the 15 coins?\n\nHere you go.") == ["Here you go."]
+    assert unread("> wren  100  20\n\nThat's wrong.", subject="Re: [Accountor] Ledger") == ["That's wrong."]
+    assert unread("> Anyone free?\n\n32 is yours.") == ["32 is yours."]
+    assert unread("> Lunch at one?\n\nHere you go.") == []
+
+
 def test_with_no_action_only_what_may_concern_the_game_is_unread():
     assert unread("What a week.") == []
     assert unread("Somebody should look at 701.") == ["Somebody should look at 701."]

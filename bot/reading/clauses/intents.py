@@ -54,6 +54,9 @@ def _intent(clause: Clause) -> Meant:
     parts = [words.until(start), words.since(end)] if start >= rest.start else [words]
     if len(parts) > 1 and (clause.sentence.words[start - 1], clause.sentence.words[end]) == ("(", ")"):
         parts = [parts[0].until(parts[0].end - 1), parts[1].since(parts[1].start + 1)]
+    if parts[0] and parts[-1].begin("reason_for_intent") and words.words[-1] != ":":
+        clause.remarks.append(Node("Remark", parts[-1].start, words.end))
+        parts = parts[:1]
     text = " ".join(part.typed.strip(" ,") for part in parts).strip(" ,.").removeprefix("to ").strip(" ,")
     if not text:
         raise Unclear("It does not say what is intended.")
@@ -205,6 +208,8 @@ def _every(clause: Clause, kind: Answer, node: Node) -> Intents:
             if alike := quoted and _much_like(clause, quoted.quoted or ""):
                 return alike
             raise _which_one(clause, kind, [])
+        if both and len(fitting := intents_that_fit(clause.game, quoted)) != 2:
+            raise _which_one(clause, kind, fitting)
         return replace(quoted, which="all")
     words = node.of("description")
     words = words and " ".join(

@@ -49,7 +49,7 @@ def _registration(clause: Clause) -> Meant:
 def _named(clause: Clause, node: Node | None) -> Candidate:
     """A registration under the given name. The stop in "as Y. Nakano" may end the sentence or be part of the name."""
     message = clause.message
-    name = node.of("new_name") if node else message.pending.name
+    name = node.of("new_name") if node else message.pending.name or _name_after_i(clause)
     surname = _SURNAME.match(message.view, clause.end, message.block.end) if node and str(name).endswith(".") else None
     if surname is None or message.scan(surname[1]).are("small_talk"):
         return Candidate(actions=[Register(name=name if not name or len(name.split()[-1]) <= 2 else name.rstrip("."))])
@@ -58,6 +58,13 @@ def _named(clause: Clause, node: Node | None) -> Candidate:
         return Candidate(actions=[Register(name=whole)], takes=surname.span())
     options = [Option(f"I register as {each}", (Register(name=each),)) for each in (whole, name)]
     return Candidate(doubt=Unclear("It is not clear where the name ends.", options=options), takes=surname.span())
+
+
+def _name_after_i(clause: Clause) -> str | None:
+    """As in "I, Pip, register", from someone whose mail gives another name."""
+    inserted = clause.whole.get("Inserted")
+    said = inserted and not clause.by and not _is_player(clause) and clause.words(inserted).find("own_word")
+    return clause.typed(said) if said and clause.typed(said) != clause.message.letter.name else None
 
 
 @meaning("Own_name", makes=Register, tentative=True)

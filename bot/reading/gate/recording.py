@@ -65,6 +65,8 @@ def settle(run: Sequence[Clause], lead: Words, tail: Words, doubt: str | None) -
     actions = [action for clause in run for action in clause.candidate.actions]
     remarks = [clause.words(node) for clause in run for node in clause.unread] + [tail] * (not tail.are("courteous"))
     doubt = doubt or doubt_of_lead(lead, run[0]) or _doubt_from_above(run[0])
+    if lead.words[-1:] == [":"] and doubt_of_lead(lead, run[0]) and not message.arguing:
+        _govern_paragraph(message, lead)
     misplaced = signs.against_quotation(run[0], tail) or against_antecedent(run[0])
     if not run[-1].candidate.doubt:
         message.topic.since = tail.span[1]
@@ -199,17 +201,22 @@ def _note_what_is_introduced(message: Message, words: Words) -> None:
     if end < message.topic.introduced[0]:
         return
     if words.begin("supposition"):
-        gap = message.view.find("\n\n", end, message.block.end)
-        message.topic.introduced = gap if gap >= 0 else message.block.end, words.typed
+        _govern_paragraph(message, words)
     if words.end < sentence.count:
         return
     colon = words.words[-1] == ":" or (message.view.startswith("\n\n", end) and words.find("pointing_below"))
     breaks_off = words.end - words.start > 2 and not sentence.is_mark(words.end - 1) and not row_above(message)
     reports = words.since(words.end - 1).are("reporting_verb")
+    colon = colon or (words.words[-1] == "," and words.find("reporting"))
     if not (colon or (breaks_off and (reports or _INDENTED.match(message.view, end)))):
         return
     if not (words.are("leading_in") or words.find("announcing")) or words.find("governing_below"):
         message.topic.introduced = exhibit_after(message, end)[0][1], words.typed
+
+
+def _govern_paragraph(message: Message, words: Words) -> None:
+    gap = message.view.find("\n\n", words.span[1], message.block.end)
+    message.topic.introduced = gap if gap >= 0 else message.block.end, words.typed
 
 
 def keep(message: Message, words: Words, beside: Lines | None, *, always: bool) -> None:

@@ -235,7 +235,8 @@ def _touched(message: Message, words: Words) -> list[Action]:
         return list(named)
     if isinstance(last, Vote) and words.find("several"):
         return list(votes)
-    return [action for action in message.actions if action.lines == last.lines] if near else []
+    is_in_reach = near or message.line(message.block.start) <= last.lines[1]
+    return [action for action in message.actions if action.lines == last.lines] if is_in_reach else []
 
 
 def ask_if_acting(message: Message, words: Words, beside: Sequence[Action]) -> bool:
@@ -252,6 +253,7 @@ def ask_if_acting(message: Message, words: Words, beside: Sequence[Action]) -> b
         tokens = [node.parts[0] for node in words.search("token")]
         tokens += [node for node in words.search("Number_token") if cast and not _is_among(node.of("live_id"), beside)]
         tokens += words.search("Deed_token") if message.actions else ()
+        tokens += words.search("Elliptical_token") if any_tracked(message.actions) else ()
         numbered = any(node.name == "Number_token" for node in tokens)
         tokens = [node for node in tokens if numbered or Word(value=node.of("VOTE") or "") not in cast]
         if not tokens or words.find("telling"):

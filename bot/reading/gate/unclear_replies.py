@@ -3,6 +3,7 @@
 from bot.game.actions import Object, Support, Vote
 from bot.game.ballot_choices import Word
 from bot.game.moves import Option
+from bot.reading.clause import any_tracked
 from bot.reading.clauses import intents
 from bot.reading.doubts import ask
 from bot.reading.layout.blocks import Role, without_marks
@@ -26,7 +27,7 @@ def check(message: Message, *, quiet: bool) -> None:
         check_row(message)
         return
     reply = remark or _bare_marks(message) if quiet and not message.nesting else None
-    if reply and not (reply.begin("sameness") and _may_copy_votes(message, reply)):
+    if reply and not (reply.begin("sameness") and _may_do_the_same(message, reply)):
         check_row(message, reply)
         _check_intent(message, reply)
 
@@ -38,12 +39,18 @@ def _bare_marks(message: Message) -> Words | None:
     return words if words and words.find("gesture") else None
 
 
-def _may_copy_votes(message: Message, reply: Words) -> bool:
+def _may_do_the_same(message: Message, reply: Words) -> bool:
+    """As in "Me too" under someone's actions. Under a row or an intent, it is more likely an answer to that."""
     quoted = read_quoted(message, None)
-    votes = tuple(quoted.done(Vote)) if quoted else ()
-    if votes:
-        ask(message, message.lines(*reply.span), "It may copy the quoted votes.", [Option("It does", votes)])
-    return bool(votes)
+    if quoted is None or (not quoted.done(Vote) and (row_above(message) or intents.quoted_intents(message))):
+        return False
+    actions = tuple(quoted.done(Vote) or quoted.actions)
+    if not (quoted.doubts or any_tracked(actions)):
+        message.passages.append(Passage(reply.span))
+        return True
+    options = [Option("It does", actions)] if actions else []
+    ask(message, message.lines(*reply.span), "It may do the same as the quoted message.", options)
+    return True
 
 
 def check_row(message: Message, reply: Words | None = None) -> None:

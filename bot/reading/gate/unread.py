@@ -2,16 +2,20 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import chain
 
 from bot.game.actions import Argue, Judge, Other, Vote
 from bot.game.moves import Unread
 from bot.game.responsibility import office_of
 from bot.reading.doubts import decisions_of
+from bot.reading.layout.blocks import Role, without_marks
 from bot.reading.message import Message, Passage
 from bot.reading.referents import mentioned_in
+from bot.reading.sentence import Words
 from bot.text.words import squeeze
 
 SHORTEST_ESSAY = 200  # characters; fewer beside a verdict are a remark
+_ANSWERED = 600  # characters, at the end of a quotation
 
 
 def unread_in(message: Message) -> Iterator[Unread]:
@@ -45,13 +49,24 @@ def _shown(message: Message) -> list[Passage]:
     """
     certain = [passage for passage in message.passages if passage.words is None]
     others = [passage for passage in message.passages if passage.words is not None]
-    if message.done(Judge) and sum(end - start for (start, end), _, _ in others) > SHORTEST_ESSAY:
+    is_essay = sum(end - start for (start, end), _, _ in others) > SHORTEST_ESSAY
+    if not others or (is_essay and message.done(Judge)):
         return certain
     acted = message.round_a_post or message.doubts or any(not isinstance(action, Argue) for action in message.actions)
     if acted or message.sender is None or message.nesting or message.answers_own_case:
         return message.passages
-    return certain + [
-        each
-        for each in others
-        if each.words and (each.words.find("tracked") or mentioned_in(message, each.words.typed))
-    ]
+    if not is_essay and _answers_a_matter(message):
+        return message.passages
+    return certain + [each for each in others if each.words and _concerns_the_game(message, each.words)]
+
+
+def _answers_a_matter(message: Message) -> bool:
+    """A terse reply, such as "Here you go", takes its meaning from the words that it answers."""
+    quotations = (message.text[block.start : block.end] for block in message.blocks if block.role is Role.QUOTE)
+    ends = (without_marks(quotation[-_ANSWERED:]) for quotation in quotations)
+    return any(message.scan(text).find("matter") for text in chain([message.letter.subject[:_ANSWERED]], ends))
+
+
+def _concerns_the_game(message: Message, words: Words) -> bool:
+    cases = (message.game.case(node.of("case_id")) for node in words.search("any_number"))
+    return bool(words.find("tracked") or mentioned_in(message, words.typed) or any(cases))
