@@ -178,6 +178,8 @@ def _check_scope(clause: Clause) -> None:
     for inserted in whole.all("Inserted"):
         if (named := clause.message.names.find(clause.typed(inserted))) and named != clause.actor:
             raise Unclear(f"It is said in the name of {named}, who is not its sender.")
+    if whole.get("Infinitive") and not (previous and _has_infinitive(previous)):
+        raise Unnamed  # it only gives a purpose, or completes a noun such as "intent"
     if previous is None:
         return
     if any(each.start < previous.node.start for each in previous.whole.all("Times")):
@@ -187,6 +189,12 @@ def _check_scope(clause: Clause) -> None:
     is_inherited = clause.condition and clause.condition is previous.condition
     if is_inherited and "i" in before and not {*before} <= {",", "and", "then", "also", "i", "hereby"}:
         raise Unclear("It is not clear whether the condition before it applies to it.")
+
+
+def _has_infinitive(clause: Clause) -> bool:
+    """As in "I act on behalf of Larch to vote", which a further "and to pay" can follow."""
+    head = clause.sentence.words[clause.whole.start : clause.node.start]
+    return "to" in head or bool(clause.previous and _has_infinitive(clause.previous))
 
 
 def _as_said(clause: Clause, actions: Sequence[Action]) -> Sequence[Action]:

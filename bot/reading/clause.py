@@ -177,8 +177,10 @@ class Clause:
         before = message.behind(span[0], _ANTECEDENT)
         holders = (self.game.officer(each.of("office")) for each in message.scan(before).search("an_office"))
         named = dict.fromkeys([*message.names.within(before), *(holder.name for holder in holders if holder)])
-        if word == "you" and len(authors) == 1 and authors[0] and not named:
-            return authors[0]
+        if len(authors) == 1 and authors[0] and not named:
+            if word == "you":
+                return authors[0]
+            named = dict.fromkeys([authors[0], *message.names.within(message.neighbour(-1)[-_ANTECEDENT:])])
         others = [name for name in named if name != message.sender_name]
         if len(others) == 1:
             return others[0]

@@ -148,8 +148,7 @@ class ClauseFinder:
         found = with_head(self.message, sentence, "next_head", at, previous, sure=False)
         if found is None or found.candidate.talk or found.whole.get("Subjectless"):
             return None
-        is_infinitive = between and sentence.words[found.node.start - 1] == "to" and not found.by
-        if is_infinitive or not self._stands_clear(found, lead=False):
+        if not self._stands_clear(found, lead=False):
             return None
         if not any(isinstance(action, Judge) for action in found.candidate.actions):
             if any(words.find("governing") for words in between.parted()[0]):

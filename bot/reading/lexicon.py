@@ -164,7 +164,7 @@ class Lexicon:
     def _first(self) -> dict[str, Iterable[str]]:
         first: dict[str, Iterable[str]] = {name: terms.keys for name, terms in self.terms.items()}
         numbers = {DIGITS, *NUMBER_WORDS}
-        first |= {"number": numbers, "decimal": numbers}
+        first |= {"number": numbers, "decimal": {*numbers, QUOTED, BRACED}}
         first |= dict.fromkeys(("id", "live_id"), (DIGITS, "#", "p", "no"))
         first |= dict.fromkeys(("case_id", "small_number", "list_number"), (DIGITS,))
         first |= dict.fromkeys(("quoted", "quoted_vote", "quoted_verdict"), (QUOTED,))

@@ -115,7 +115,7 @@ def read_title_line(words: Words, draft: Draft, *, labelled: bool = False) -> No
             if runs_in and labelled:
                 raise Unclear("It is not clear whether the adoption index is part of the title.")
             read_particulars(sentence, draft, after.parts)
-            title = words.until(end if after.parts or sentence.words[end] == ":" else words.end)
+            title = words.until(end if after.parts or sentence.words[end] in (":", "=") else words.end)
             start, stop = title.span
             text = sentence.tokens.text
             emphasis = len(text[:start]) - len(text[:start].rstrip("_*"))

@@ -106,8 +106,9 @@ class Layout:
         ):
             return False
         below = self.line(end)
+        is_marked = self._words(start, end).begin("marked_title") and self._words(*below).begin("begins_a_text")
         headed = self._words(*below).begin("below_title") or self._underlines(line, self.text[slice(*below)])
-        return headed and not self._words(start, end).begin("no_title")
+        return (headed or is_marked) and not self.message.scan(line.lstrip('"“#= ')).begin("no_title")
 
     @staticmethod
     def _underlines(line: str, under: str) -> bool:

@@ -76,6 +76,12 @@ def test_a_short_reply_to_a_matter_of_the_game_is_unread():
     assert unread("> Lunch at one?\n\nHere you go.") == []
 
 
+def test_a_first_line_that_may_be_a_title_is_kept_in_the_text_and_shown():
+    made = reading("I submit the following proposal:\n\nMore Tea\n\nRepeal Rule 5.\n")
+    assert [(each.title, each.text) for each in made.actions] == [(None, "More Tea\n\nRepeal Rule 5.")]
+    assert [each.text for each in made.unread] == ["More Tea"]
+
+
 def test_with_no_action_only_what_may_concern_the_game_is_unread():
     assert unread("What a week.") == []
     assert unread("Somebody should look at 701.") == ["Somebody should look at 701."]

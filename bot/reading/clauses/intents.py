@@ -180,13 +180,17 @@ def _described(clause: Clause, kind: Answer, node: Node | None) -> Intents | Non
     if not fitting and len(said) > 1 and (alike := _much_like(clause, words)) and not owner:
         described, fitting = alike, intents_that_fit(clause.game, alike)
     if words and not (said and len(fitting) == 1 and _has_all(fitting[0], said)):
-        related = [each for each in clause.game.state.intents.values() if said & telling_words(each.text)]
+        related = _related(clause, words)
         if not said and not clause.words(node).find("which_of_them"):
             return _one(clause, kind, replace(described, words=None)) if owner else _implied(clause, kind)
         if related or clause.words(node).find("which_of_them"):
             raise _which_one(clause, kind, related)
         raise Unnamed
     return _one(clause, kind, described)
+
+
+def _related(clause: Clause, words: str) -> list[Intent]:
+    return [each for each in clause.game.state.intents.values() if telling_words(words) & telling_words(each.text)]
 
 
 def _has_all(intent: Intent, said: frozenset[str]) -> bool:
@@ -215,7 +219,10 @@ def _every(clause: Clause, kind: Answer, node: Node) -> Intents:
     words = words and " ".join(
         word for word in words.split() if word.lower() not in ("anything", "anyone", "something")
     )
-    return Intents(which="all", sponsor=clause.person(owner) if owner else node.of("player"), words=words)
+    every = Intents(which="all", sponsor=clause.person(owner) if owner else node.of("player"), words=words)
+    if words and not intents_that_fit(clause.game, every) and (related := _related(clause, words)):
+        raise _which_one(clause, kind, related)
+    return every
 
 
 def _implied(clause: Clause, kind: Answer, below: bool = False) -> Intents | None:

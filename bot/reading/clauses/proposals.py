@@ -23,6 +23,7 @@ _LONGEST_TITLE = 80
 _LAST_LINES = re.compile(r"(?:(?<=\n\n)|(?<=[.!]\n)(?=I ))(?=\S)")
 _BACK_AT_MARGIN = re.compile(r"(?>(?:\n++[ \t]{2}[^\n]*+)+)\n\n++\S[^\n]*+(?:\n\S[^\n]*+){0,3}")
 _UNSIGNED = re.compile(r"\s*+--\n\n(?s:.{1,300})")  # two dashes and a gap may only divide the text
+_TITLE_LIKE = re.compile(r"\s*+(\w[^\n]{0,60}\w)([\"”]?)\n\n++[ \t]*+(?=\S)")
 _AFTERWORD = 600  # characters; a longer ending is the proposal's own
 
 
@@ -170,6 +171,8 @@ def proposed(clause: Clause, draft: Draft) -> Candidate:
         draft.doubt = draft.doubt or Unclear("It may be only a draft.")
     if _has_stray_header(message, proposal):
         draft.doubt = draft.doubt or Unclear("Its adoption index or coauthors may be within its title or text.")
+    if proposal.title is None:
+        _check_first_line(message, draft)
     if draft.doubt or not proposal.text:
         return Candidate(doubt=draft.doubt or Unclear("The proposal has no text."), takes=(clause.end, draft.end))
     actions, doubt = ([proposal], None) if draft.delimited else _without_afterword(message, draft)
@@ -185,6 +188,17 @@ def proposed(clause: Clause, draft: Draft) -> Candidate:
         message.passages += [Passage(span) for span in draft.unread]
 
     return Candidate(actions=actions, doubt=doubt, takes=(clause.end, max(clause.end, draft.end)), then=note)
+
+
+def _check_first_line(message: Message, draft: Draft) -> None:
+    """A short line above a gap may be a title with no label. It is kept in the text, and shown."""
+    line = _TITLE_LIKE.match(message.text, draft.body[0], max(draft.end, message.block.end))
+    if line is None or message.scan(line[1]).begin("no_title"):
+        return
+    if line.end() <= draft.body[1]:
+        draft.unread.append(line.span(1))
+    elif line[2] and not message.words(line.end(), message.block.end).are("small_talk"):
+        draft.doubt = draft.doubt or Unclear("It is not clear whether the quoted words are its title or its text.")
 
 
 def _has_stray_header(message: Message, proposal: Propose) -> bool:

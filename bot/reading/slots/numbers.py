@@ -49,6 +49,8 @@ def _small_number(sentence: Sentence, at: int) -> Fillings:
 
 @slot
 def _decimal(sentence: Sentence, at: int) -> Fillings:
+    if enclosed := _DECIMAL.fullmatch(sentence.tokens.enclosed(at) or ""):
+        return [(Decimal(enclosed[0]), at + 1)]
     if not sentence.words[at].isdecimal():
         return [(Decimal(str(value)), end) for value, end in _number(sentence, at)]
     matched = _matched(sentence, at, _DECIMAL)
