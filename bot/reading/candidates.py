@@ -197,6 +197,12 @@ def _has_infinitive(clause: Clause) -> bool:
     return "to" in head or bool(clause.previous and _has_infinitive(clause.previous))
 
 
+def _with_own_verb(clause: Clause) -> Clause:
+    """The clause whose verb this one shares, if it is a further item."""
+    is_item = clause.previous and clause.node.name == clause.previous.meaning.more
+    return _with_own_verb(clause.previous) if clause.previous and is_item else clause
+
+
 def _as_said(clause: Clause, actions: Sequence[Action]) -> Sequence[Action]:
     """Add to the actions the principal, the repeats and the condition that any clause may have."""
     whole = clause.whole
@@ -207,8 +213,9 @@ def _as_said(clause: Clause, actions: Sequence[Action]) -> Sequence[Action]:
         actions = compound.repeated(actions, compound.count_of(clause, times))
     if not (any_tracked(actions) or clause.candidate.then):
         return actions
-    wished = whole.get("Wish") and not (actions and isinstance(actions[0], Register))  # any clear wish (rule 869)
-    bound = whole.get("Must") and not (actions and isinstance(actions[0], Object | Judge))
-    if wished or bound or whole.get("Trying") or (whole.get("Request") and clause.message.letter.forum):
+    mood = _with_own_verb(clause).whole
+    wished = mood.get("Wish") and not (actions and isinstance(actions[0], Register))  # any clear wish (rule 869)
+    bound = mood.get("Must") and not (actions and isinstance(actions[0], Object | Judge))
+    if wished or bound or mood.get("Trying") or (mood.get("Request") and clause.message.letter.forum):
         raise Unclear("It is not said for certain.", options=[Option(shortened(clause.typed(whole)), tuple(actions))])
     return conditions.provided(clause, actions)

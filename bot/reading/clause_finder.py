@@ -16,11 +16,7 @@ from bot.text.parser import Node
 from bot.text.tokens import QUOTED
 
 _PAUSES = frozenset(",;:(.!-–—…") | {"so", "but", "and", "then", "therefore", "thus", "hence"}
-
-
 _SUBMITTING = ("Submission", "Presentation", "Heading")
-
-
 _JOINTS = frozenset({",", ";", "and", "then", "but", "so", "&"})
 
 
@@ -28,6 +24,13 @@ def _is_subject(sentence: Sentence, at: int) -> bool:
     """Whether "I" begins here, or what a judge may say in place of it."""
     words = sentence.words
     return words[at] == "i" or words[at + 1] == "court" or (words[at + 1] == "judge" and words[at] == "this")
+
+
+def _is_within(lead: Words, clause: Clause) -> bool:
+    """Whether the words before a clause take it back, or run into it as in "The day I join the club"."""
+    runs_on = not lead.sentence.is_mark(lead.end - 1) and recording.doubt_of_lead(lead, clause)
+    is_a_reason = runs_on and lead.are("short_reason") and not (lead.find("telling") or lead.find("embedding"))
+    return bool((runs_on and not is_a_reason) or lead.find("taking_back"))
 
 
 def end_listing(message: Message) -> None:
@@ -136,8 +139,7 @@ class ClauseFinder:
         if found is None or found.candidate.talk:
             return None
         only_logs = found.candidate.actions and not any_tracked(found.candidate.actions)
-        runs_on = only_logs and not sentence.is_mark(at - 1) and recording.doubt_of_lead(lead, found)
-        return None if runs_on or (only_logs and lead.find("taking_back")) else found
+        return None if only_logs and _is_within(lead, found) else found
 
     def _further_verb(self, at: int) -> Clause | None:
         """One "I" may govern several verbs, with other words between: "I thank Bo and give em 5 coins"."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, wraps
 from typing import Any, NamedTuple, TypeVar
 
@@ -12,7 +12,7 @@ from msgspec import Struct
 from bot.game.actions import Action, Judge, Lines, Propose, Ref, Vote
 from bot.game.descriptions import Proviso
 from bot.game.game import Game
-from bot.game.moves import Doubt, Unread
+from bot.game.moves import Doubt, Option, Unread
 from bot.game.state import Case, Status
 from bot.mail.letter import Letter
 from bot.reading.context import Context
@@ -55,6 +55,7 @@ class Topic(Struct):
     since: int = 0  # the offset after the latest clause and its remarks
     case: Ref | None = None
     intent: Action | None = None  # the latest that was tabled, or the latest answer to one
+    latest: tuple[Sequence[Action], Sequence[str]] = ((), ())  # the last clause's actions, and its words
     condition: Proviso | None = None  # the latest "if"
     listing: Listing | None = None
     remark: Words | None = None  # the first unread words since the row or quotation
@@ -85,6 +86,8 @@ class Pending(Struct):
     not_joining: bool = False  # the sender spoke of joining, but for later
     disowned: tuple[Span, str] | None = None  # words that put all its actions in doubt, and why
     resent: Span | None = None  # a "TTttPF"
+    quoted: Sequence[Action] = ()  # the actions that it takes from a quotation
+    replies: list[tuple[Span, list[Option]]] = []  # short words under an intent, and the answers that they may be
 
 
 class Passage(NamedTuple):

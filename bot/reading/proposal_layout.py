@@ -23,6 +23,8 @@ from bot.text.words import Span
 
 _TEXT_LINE = re.compile(r"(?<![^\S\n])[^\S\n]*+\S[^\n]*+|\S[^\n]*+")
 _CODE_FENCE = re.compile(r"[ \t]*+```\w*$")
+_BRACKETS = re.compile(r"[ \t]*+(?:\[{2,}|<{2,})[ \t]*+$")
+_MIRRORED = str.maketrans("[<", "]>")
 _OPENING = re.compile(r"""\s*+([{"“])""")
 _ONLY_A_COMMENT = re.compile(r"\{++\s*+\[[^\]]*+\]\s*+\}++")
 _RUNS_ON = re.compile(r" (?!I\b|with|and)\w")
@@ -56,9 +58,8 @@ class Layout:
 
     def _is_fence(self, start: int, end: int) -> bool:
         line = self.text[start:end]
-        return bool(
-            RULE.match(line) or _CODE_FENCE.match(line) or (len(line) < 100 and self._words(start, end).are("fence"))
-        )
+        is_marks = RULE.match(line) or _CODE_FENCE.match(line) or _BRACKETS.match(line)
+        return bool(is_marks or (len(line) < 100 and self._words(start, end).are("fence")))
 
     def _is_end_fence(self, start: int, end: int) -> bool:
         return (
@@ -165,12 +166,12 @@ class Layout:
 
     def _closing(self, fence: str) -> Span | None:
         """The next line like the opening one. A much shorter rule underlines something in the text."""
-        ruled = RULE.match(fence)
+        ruled, closer = RULE.match(fence), fence.translate(_MIRRORED) if _BRACKETS.match(fence) else fence
         start, end = self.line(self.pos)
         while start < self.end:
             line = self.text[start:end].strip()
             like = RULE.match(line) and line[0] == fence[0] and abs(len(line) - len(fence)) <= len(fence) // 5
-            if like or line == fence or (not ruled and (line == "```" or self._is_end_fence(start, end))):
+            if like or line == closer or (not ruled and (line == "```" or self._is_end_fence(start, end))):
                 return start, end
             start, end = self.line(end)
         return None

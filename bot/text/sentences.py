@@ -22,7 +22,7 @@ _SMALL = re.compile(r"\s+[a-z]")
 _BEFORE_A_DAY = re.compile(
     r"(?:Mon|Tues?|Wed|Thu|Fri|Sat|Sun|Jan|Feb|Mar|Apr|Ju[nl]|Aug|Sept?|Oct|Nov|Dec)\.(?: \d\d?\b|\n\d\d?[ ,])"
 )
-_NEW_SENTENCE = re.compile(r"\s+(?:[A-Z(]|i\b)|[ \t]*\n\s*\d|\s*\Z")
+_NEW_SENTENCE = re.compile(r"\s+(?:[A-Z]|\((?![a-z])|i\b)|[ \t]*\n\s*\d|\s*\Z")
 _OTHERWISE = re.compile(r"[ \t]*+\n?[ \t]*+(?:otherwise|else|if not|failing that)\b", re.I)  # it goes on from an "if"
 _LAST_WORD = re.compile(r"(?<![\w.])[\w.]{1,12}\Z")
 _PLACES_IN_A_LINE = re.compile(r"(?<![\w.])1\. (?:(?:(?!I )[^\s\d]\S* ){1,3}[2-9]\. )+")  # "1. Gil 2. Hal"

@@ -82,6 +82,11 @@ def test_a_first_line_that_may_be_a_title_is_kept_in_the_text_and_shown():
     assert [each.text for each in made.unread] == ["More Tea"]
 
 
+def test_the_last_paragraph_of_a_text_with_no_delimiters_is_shown_unless_it_reads_as_an_instruction():
+    assert unread("Proposal: Tea\n\nRepeal Rule 5.\n\nScanned for viruses.") == ["Scanned for viruses."]
+    assert unread("Proposal: Tea\n\nRepeal Rule 5.\n\nRepeal Rule 6.") == []
+
+
 def test_with_no_action_only_what_may_concern_the_game_is_unread():
     assert unread("What a week.") == []
     assert unread("Somebody should look at 701.") == ["Somebody should look at 701."]

@@ -103,6 +103,7 @@ def _resending(clause: Clause) -> Meant:
 
     def note() -> None:
         message.pending.resent = clause.start, clause.end
+        message.pending.quoted = message.pending.quoted or clause.candidate.actions
 
     if message.pending.resent or clause.node.get("Retyped"):
         return Candidate(closes=True, then=note)

@@ -331,7 +331,16 @@ def _performance(clause: Clause) -> Meant:
         return None
     message, spoken_of, tail = clause.message, clause.message.topic.intent, clause.after
     follows_an_action = any(each.lines[1] + 1 >= message.line(clause.start) for each in message.actions[-1:])
-    if follows_an_action and not (named or spoken_of or clause.whole.get("Method") or quoted_intents(message)):
+    is_bare = not (
+        named or spoken_of or clause.whole.get("Method") or clause.node.get("Method") or quoted_intents(message)
+    )
+    if (
+        is_bare
+        and clause.says(clause.node, "it", "this", "that")
+        and not clause.sentence.slot("first", clause.whole.start)
+    ):
+        return None  # as in "Twelve years, and I still do this"
+    if follows_an_action and is_bare:
         if tail.since(clause.whole.start).find("taking_back"):
             return None  # the gate asks about the action that it changes
         raise Unclear(_NO_ANTECEDENT)

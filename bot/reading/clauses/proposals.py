@@ -265,12 +265,17 @@ def _without_afterword(message: Message, draft: Draft) -> tuple[list[Action], Un
         _BACK_AT_MARGIN.fullmatch(message.text, start, end) or message.scan_line(last, end).begin("postscript")
     ):
         return [], _unclear_end(whole, as_proposal(message, replace(draft, body=(start, last))))
-    if last > 0 and end - last < _AFTERWORD and message.words(last, end).find("chatty"):
+    if last > 0 and end - last < _AFTERWORD and not _goes_on_with_text(message, last, end):
         draft.unread.append((last, end))  # it is kept in the text, and shown in case it is not meant to be
     before_headers = not draft.headed and Layout(message, end).has_headers()
     if whole.text.endswith(":") or (before_headers and len(whole.text.split()) < 4):
         return [], Unclear("The proposal has no delimiters, and its text seems to break off.")
     return [whole], None
+
+
+def _goes_on_with_text(message: Message, start: int, end: int) -> bool:
+    is_set_in = message.text.startswith(("\n\n ", "\n\n\t"), start)
+    return is_set_in or message.scan_line(start, end).begin("goes_on_with_text")
 
 
 def _unclear_end(whole: Propose, *shorter: Action) -> Unclear:

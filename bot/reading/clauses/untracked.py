@@ -31,7 +31,7 @@ _OBJECTS: dict[str, tuple[Kind, tuple[str, ...]]] = {
     "A_case": (CallCase, ()),
     "A_proposal": (Propose, ("submit",)),
 }
-_ANY_FRONT = ("About", "Method", "Paying", "In_case", "Barring", "Coauthors", "Whose")
+_ANY_FRONT = ("About", "Method", "In_case", "Barring", "Coauthors", "Whose")
 
 
 @meaning("Figure_of_speech")
@@ -75,7 +75,7 @@ def _other_deed(clause: Clause) -> Meant:
     if clause.previous and _may_say_do_so(clause):
         raise Unclear("It may perform the intent.", repairs=[(clause.sentence.span(node), "do so")])
     is_unknown = node.name == "Unknown_deed"
-    if clause.whole.get("Request") or (is_unknown and clause.whole.get("Subjectless", "Wish")):
+    if clause.whole.get("Request") or ((is_unknown or everyday) and clause.whole.get("Subjectless", "Wish")):
         return None  # as in "I'm travelling"
     if likely := own_intents_like(clause, clause.typed(node)):
         raise Unclear("It may perform an intent.", options=answers_to(likely, Perform))
@@ -141,7 +141,7 @@ def _not_understood(clause: Clause) -> str:
     return f'It is not clear what "{shortened(clause.typed(clause.node), 80)}" does.'
 
 
-@meaning("Attempt", fronted=_ANY_FRONT)
+@meaning("Attempt", fronted=(*_ANY_FRONT, "Paying"))
 def _attempt(clause: Clause) -> Meant:
     """A verb of the game, with words after it that the grammar does not have."""
     message, verb = clause.message, clause.node.parts[0]
@@ -157,13 +157,18 @@ def _attempt(clause: Clause) -> Meant:
     if message.judging and "judge" in senses and deed.begin("unknown_verdict") and not message.done(Judge):
         clause.makes = Judge
         raise no_verdict(clause)
-    if message.arguing and not (senses & {"vote", "give", "pay"} and message.lexicon.is_telling(verb.value)):
+    is_clear = message.lexicon.is_telling(verb.value) or deed.begin("Asset_token")
+    if message.arguing and not (senses & {"vote", "give", "pay", "destroy"} and is_clear):
         return None
-    if not message.lexicon.is_telling(verb.value) and not any(deed.begin(rule) for rule in attempts):
+    if not (message.lexicon.is_telling(verb.value) or clause.whole.get("Paying") or any(map(deed.begin, attempts))):
         _refuse_if_tracked(clause, verb, deed)
-        if "hereby" not in clause.sentence.words[clause.whole.start : verb.start]:
+        head = clause.sentence.words[clause.whole.start : verb.start]
+        is_plain = (
+            "i" in head and not clause.whole.get(*WAVERING) and clause.words(clause.node).begin("acts_on_a_thing")
+        )
+        if not (is_plain or "hereby" in head):
             return None
-        clause.remarks.append(clause.node)  # "hereby" shows that even an everyday verb is meant as an action
+        clause.remarks.append(clause.node)
         return _other(clause, text_shown(clause))
     clause.makes = next((kind for kind, its in _SENSES.items() if senses.intersection(its)), Other)
     if clause.makes is Vote:

@@ -15,7 +15,7 @@ from bot.game.actions import (
     Vote,
 )
 from bot.game.moves import Option
-from bot.reading.clause import any_tracked
+from bot.reading.clause import any_tracked, unplaced
 from bot.reading.clauses.shown_texts import is_draft
 from bot.reading.clauses.which_case import ref_of
 from bot.reading.doubts import ask, decisions_of, withdraw
@@ -38,6 +38,7 @@ from bot.text.words import Span
 
 def check_message(message: Message) -> None:
     pending = message.pending
+    _drop_retyped(message)
     repeat_rows(message)
     polls.account_for_ballots(message)
     pending.disowned = pending.disowned or _disowned_in_subject(message)
@@ -59,6 +60,7 @@ def check_message(message: Message) -> None:
         ask(message, message.lines(*pending.barred[1]), "It bars a player, and calls no case after that.", (), CallCase)
     if pending.draft:
         _check_draft(message, pending.draft)
+    unclear_replies.check_replies(message)
     polls.check_thread(message)
     if not (message.actions or message.doubts or message.nesting):
         _check_subject(message)
@@ -71,6 +73,13 @@ def check_message(message: Message) -> None:
     message.unread = sorted([*message.unread, *unread_in(message)], key=lambda each: each.lines)
     if not message.nesting and any(str(n) not in message.text for n in decisions_of(message, message.actions)):
         keep_titles(message)
+
+
+def _drop_retyped(message: Message) -> None:
+    """Whoever sends a quotation to the public forum, and types its action again too, means it once."""
+    quoted = message.pending.quoted
+    typed = unplaced(each for each in message.actions if not any(each is other for other in quoted)) if quoted else []
+    message.drop(each for each, same in zip(quoted, unplaced(quoted), strict=True) if same in typed)
 
 
 def _check_subject(message: Message) -> None:

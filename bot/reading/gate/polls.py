@@ -9,6 +9,7 @@ from bot.game.moves import Doubt, Option
 from bot.game.responsibility import office_of, usual_office
 from bot.game.state import Status
 from bot.game.wording import spell
+from bot.reading.clause import unplaced
 from bot.reading.clauses.shown_texts import passage_after
 from bot.reading.clauses.which_poll import NO_CLEAR_BALLOT
 from bot.reading.doubts import ask, shortened, withdraw
@@ -76,7 +77,7 @@ def _read_bare_ballots(message: Message) -> None:
         if text[0].isalpha() and found.within("player") and not (found.within("Endorsee") or found.all("Entry")[1:]):
             ask(message, message.lines(*span), "It may be a vote.", [Option(f"I vote {text}", tuple(ballots))])
         else:
-            record(message, [replace(ballot, lines=(0, 0)) for ballot in ballots], message.lines(*span))
+            record(message, unplaced(ballots), message.lines(*span))
 
 
 def _forget(message: Message, span: Span) -> None:

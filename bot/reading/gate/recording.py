@@ -11,10 +11,23 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from bot.game.actions import Action, CallCase, ClaimOfError, Custom, Deactivate, Judge, Lines, Other, Vote
+from bot.game.actions import (
+    Action,
+    CallCase,
+    ClaimOfError,
+    Custom,
+    Deactivate,
+    Destroy,
+    Intend,
+    Judge,
+    Lines,
+    Other,
+    Transfer,
+    Vote,
+)
 from bot.game.ballot_choices import Unsettled
 from bot.game.decisions.conditional_votes import tests
-from bot.reading.clause import Clause, any_tracked
+from bot.reading.clause import Clause, any_tracked, unplaced
 from bot.reading.clauses.shown_texts import exhibit_after
 from bot.reading.doubts import QUOTED_IN_REASON, ask_about, shortened, unclear_bearing, withdraw
 from bot.reading.gate import signs
@@ -67,7 +80,7 @@ def settle(run: Sequence[Clause], lead: Words, tail: Words, doubt: str | None) -
     doubt = doubt or doubt_of_lead(lead, run[0]) or _doubt_from_above(run[0])
     if lead.words[-1:] == [":"] and doubt_of_lead(lead, run[0]) and not message.arguing:
         _govern_paragraph(message, lead)
-    misplaced = signs.against_quotation(run[0], tail) or against_antecedent(run[0])
+    misplaced = signs.against_quotation(run[0], tail) or against_antecedent(run[0]) or _against_restating(run)
     if not run[-1].candidate.doubt:
         message.topic.since = tail.span[1]
     reason = misplaced or doubt or doubt_of_tail(tail, run[-1]) or signs.against(run, lead, remarks)
@@ -94,6 +107,17 @@ def settle(run: Sequence[Clause], lead: Words, tail: Words, doubt: str | None) -
         if pause := free.find("aside_in_text"):
             keep(message, free.since(pause.start), beside, always=True)
     return doubt
+
+
+def _against_restating(run: Sequence[Clause]) -> str | None:
+    """The same action in other words, as in "I'm sending Bo 2 coins: I transfer 2 coins to Bo", may be meant once."""
+    topic, first, last = run[0].message.topic, run[0], run[-1]
+    if first.candidate.inner:
+        return None
+    (before, words), topic.latest = topic.latest, (unplaced(last.candidate.actions), last.words(last.node).words)
+    is_same = _is(first, Transfer, Destroy, Custom, Intend) and before == unplaced(first.candidate.actions)
+    is_reworded = words != first.words(first.node).words and not first.words(first.whole).find("once_more")
+    return "It may only say again what is done before it." if is_same and is_reworded else None
 
 
 def _doubt_from_above(clause: Clause) -> str | None:

@@ -1,6 +1,6 @@
 """Words under a row or an intent that did nothing, and may yet be meant as a vote or an answer."""
 
-from bot.game.actions import Object, Support, Vote
+from bot.game.actions import Object, Perform, Support, Vote
 from bot.game.ballot_choices import Word
 from bot.game.moves import Option
 from bot.reading.clause import any_tracked
@@ -13,6 +13,7 @@ from bot.reading.referents import open_proposals, row_above, rows_in
 from bot.reading.sentence import Words
 from bot.text.words import caseless
 
+_MAYBE_AN_ANSWER = "It may be an answer to the intent."
 _SHORT_REPLY = 16  # tokens
 _SHORT_ROW = 4  # lines in a quotation that is no more than a row
 
@@ -101,10 +102,18 @@ def _check_intent(message: Message, reply: Words) -> None:
     options = [
         option for kind, vain in sides for option in intents.answers_to([i for i in quoted if i.method != vain], kind)
     ]
-    # A sender who has answered another intent in so many words would have done the same here.
-    answers_plainly = any(isinstance(each, Support | Object) for each in message.actions)
-    if options and (answer or (whole.end <= _SHORT_REPLY and not (answers_plainly or whole.find("no_answer")))):
-        offered = options if answer or not whole.find("opposing") else []
-        ask(message, message.lines(*reply.span), "It may be an answer to the intent.", offered)
+    if options and answer:
+        ask(message, message.lines(*reply.span), _MAYBE_AN_ANSWER, options)
+    elif options and whole.end <= _SHORT_REPLY and not whole.find("no_answer"):
+        message.pending.replies.append((reply.span, [] if whole.find("opposing") else options))
     else:
         message.passages.append(Passage(reply.span))
+
+
+def check_replies(message: Message) -> None:
+    """A sender who has answered some intent in so many words would have done the same under any other."""
+    for span, options in message.pending.replies:
+        if any(isinstance(each, Support | Object | Perform) for each in message.actions):
+            message.passages.append(Passage(span))
+        else:
+            ask(message, message.lines(*span), _MAYBE_AN_ANSWER, options)
