@@ -327,7 +327,8 @@ def _withdrawal(clause: Clause) -> Meant:
 @meaning("Performance", fronted=("Method",))
 def _performance(clause: Clause) -> Meant:
     named = clause.node.get("Intents")
-    if named and not (clause.words(named).find("intent_noun") or clause.words(named).are("it")):
+    words = clause.words(named) if named else None
+    if words and (words.begin("deeds_below") or not (words.find("intent_noun") or words.are("it"))):
         return None
     message, spoken_of, tail = clause.message, clause.message.topic.intent, clause.after
     follows_an_action = any(each.lines[1] + 1 >= message.line(clause.start) for each in message.actions[-1:])
