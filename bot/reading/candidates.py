@@ -134,6 +134,7 @@ def _meant(message: Message, sentence: Sentence, whole: Node, previous: Clause |
         if not clause.candidate.talk:
             clause.candidate.actions = _as_said(clause, clause.candidate.actions)
             which_poll.keep_off_proposals(clause)
+            _check_text_is_free(clause)
     except Unnamed:
         return None
     except Unclear as doubt:
@@ -189,6 +190,13 @@ def _check_scope(clause: Clause) -> None:
     is_inherited = clause.condition and clause.condition is previous.condition
     if is_inherited and "i" in before and not {*before} <= {",", "and", "then", "also", "i", "hereby"}:
         raise Unclear("It is not clear whether the condition before it applies to it.")
+
+
+def _check_text_is_free(clause: Clause) -> None:
+    """A text below a sentence belongs to one of its clauses."""
+    takes, taken = clause.candidate.takes, clause.previous.candidate.takes if clause.previous else None
+    if takes and taken and takes[0] < taken[1] and any_tracked(clause.candidate.actions):
+        raise Unclear("It is not clear which of the actions the text below belongs to.")
 
 
 def _has_infinitive(clause: Clause) -> bool:

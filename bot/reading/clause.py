@@ -196,5 +196,5 @@ class Clause:
     def principal(self, node: Node) -> str | None:
         """The player on whose behalf the sender acts, if the parts of this node name one."""
         named = (node.get("On_behalf", "In_the_name") or node).get("Principal", "Owner", "Caused")
-        name = self.person(named) if named else self.by
+        name = self.person(named) if named else None if node.get("In_person") else self.by
         return None if name == self.message.sender_name else name

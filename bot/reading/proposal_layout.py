@@ -27,8 +27,10 @@ _BRACKETS = re.compile(r"[ \t]*+(?:\[{2,}|<{2,})[ \t]*+$")
 _MIRRORED = str.maketrans("[<", "]>")
 _OPENING = re.compile(r"""\s*+([{"“])""")
 _ONLY_A_COMMENT = re.compile(r"\{++\s*+\[[^\]]*+\]\s*+\}++")
+_INDENTED = re.compile(r"(?>(?:\n*+[ \t]{2}[^\n]*+)+)(?=\n\n++\S)")
 _RUNS_ON = re.compile(r" (?!I\b|with|and)\w")
 _LONGEST_TITLE = 70  # characters, for one that has no label
+_REMARKS = 600  # characters; more than this below an indented text may be more of it
 _FULL_LINE = 60
 _LONGEST_SIGN_OFF = 60
 
@@ -125,6 +127,7 @@ class Layout:
             draft.doubt = draft.doubt or Unclear("It is not clear where the proposal's headers end.")
         closing = self._closing(fence) if fence else None
         if not self._enclosure(draft, closing):
+            closing = closing or self._back_at_margin()
             draft.body, draft.end = ((self.pos, closing[0]), closing[1]) if closing else self._undelimited()
             draft.delimited = closing is not None
             if fence and closing and self._divides(fence, closing[1]):
@@ -134,10 +137,11 @@ class Layout:
     def _may_be_a_header(self) -> bool:
         """Whether the line straight under the headers has a label, or is an item of the last one."""
         start, end = self.line(self.pos)
-        if start != self.pos + 1 or end - start > _LONGEST_SIGN_OFF or "{" in self.text[start:end]:
+        if start != self.pos + 1 or "{" in self.text[start:end]:
             return False
         line = self._words(start, end)
-        return line.begin("unknown_field") or (self.text[self.pos - 1] == ":" and line.begin("listed_name"))
+        is_labelled = line.begin("unknown_field") and not line.begin("begins_a_text")
+        return is_labelled or (self.text[self.pos - 1] == ":" and line.begin("listed_name"))
 
     def _divides(self, fence: str, pos: int) -> bool:
         """Whether the text may go on past the rule that ends here: words come straight after it, and then another."""
@@ -287,6 +291,16 @@ class Layout:
             return None if runs_on else end
         end = self.message.quotations_closed.get(opener, 0)
         return end if 0 < end <= self.end and not _RUNS_ON.match(self.text, end) else None
+
+    def _back_at_margin(self) -> Span | None:
+        """Where an indented text ends, if the sender goes on at the margin in words that no proposal would have."""
+        first = self.text.rfind("\n", 0, self.line(self.pos)[0]) + 1
+        indented = _INDENTED.match(self.text, first, self.end)
+        if not indented or self._words(*self.line(indented.end())).begin("goes_on_with_text"):
+            return None
+        rest = self.message.words(indented.end(), min(self.end, indented.end() + _REMARKS))
+        is_own = self.message.block.end - indented.end() <= _REMARKS or rest.find("own_deed")
+        return (indented.end(), indented.end()) if is_own and not rest.begin("field") else None
 
     def _undelimited(self) -> tuple[Span, int]:
         """The span of a text with no delimiters, and its end.

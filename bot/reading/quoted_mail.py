@@ -32,7 +32,9 @@ def _peeled(message: Message, author: str | None) -> str:
     for block in message.blocks:
         if block.role is Role.ATTRIBUTION:
             kept = author is None or message.author_in(block) in (None, author)
-        for line in message.text[block.start : block.end].split("\n")[: block.last - block.first + 1]:
+        text = message.text[block.start : block.end]
+        own_marks = min(1, unquoted(text)[0])  # a copy under a header has none, so any in it are of earlier mail
+        for line in text.split("\n")[: block.last - block.first + 1]:
             depth, words = unquoted(line)
-            lines.append("> " * (depth - 1) + words if kept and block.role is Role.QUOTE else "")
+            lines.append("> " * (depth - own_marks) + words if kept and block.role is Role.QUOTE else "")
     return "\n".join(lines)

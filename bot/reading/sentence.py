@@ -67,7 +67,7 @@ class Sentence(Parser):
 
     def joins(self, at: int) -> bool:
         """Whether the word before this place shows that the sentence goes on."""
-        is_quiet = not self.raw(at - 1).isupper()
+        is_quiet = not self.raw(at - 1).isupper() or self.ways("index", at - 1)
         in_list = self.words[at - 1] == "," and at > 1 and self.slot("live_id", at - 2) and self.slot("live_id", at)
         return bool(in_list or (is_quiet and self.ways("joining", at - 1))) or self.ends_a_ballot(at)
 

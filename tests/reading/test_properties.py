@@ -39,7 +39,7 @@ def test_forwarding_a_message_removes_its_actions():
     unsigned = [
         sample
         for sample in samples
-        if "wren\n" not in sample.text and not re.search("judge|below|this:", sample.gist + sample.text)
+        if "wren\n" not in sample.text and not re.search("judge|below|this:|> I intend", sample.gist + sample.text)
     ]
     assert not failures(unsigned, lambda text: f"Look at this.\n\n{header}{text}", "nothing")
     assert not [sample.name for sample in samples if reading(header + sample.text, **sample.context).actions]

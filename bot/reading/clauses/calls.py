@@ -73,7 +73,8 @@ def _cites_a_case(clause: Clause) -> bool:
 def _are_clear(clause: Clause, statements: list[str]) -> bool:
     """Whether there are as many as were announced, and none seems to be cut short or to run on."""
     node, message, sentence = clause.node, clause.message, clause.sentence
-    if len(statements) < 1 + _is_plural(clause) or node.of("number") not in (None, len(statements)):
+    fewest = 2 if _is_plural(clause) or node.get("Statements") else 1
+    if len(statements) < fewest or node.of("number") not in (None, len(statements)):
         return False
     if any(
         len(each.split()) < 2 or each.endswith(":") or message.scan(each[:40]).begin("not_a_statement")
@@ -123,7 +124,8 @@ def _statements(clause: Clause) -> tuple[list[str] | None, Span | None]:
     if node.get("Statement_above"):
         above = message.words(max(message.block.start, clause.start - _ABOVE), clause.start)
         at = above.end - 1 - (above.words[-1:] == ["."])
-        return [squeeze(above.sentence.tokens.enclosed(at) or "") if at >= 0 else ""], None
+        is_one = at >= 0 and not any(each.end == at for each in above.search("after_statements"))
+        return [squeeze(above.sentence.tokens.enclosed(at) or "") if is_one else ""], None
     quoted = [squeeze(each.of("enclosed")) for each in node.all("Quoted")]
     if quoted and not (several and sentence.ways("finished", node.end)):
         return quoted, None
@@ -138,7 +140,7 @@ def _statements(clause: Clause) -> tuple[list[str] | None, Span | None]:
 def _statements_below(message: Message, pos: int, several: bool, *, bare: bool) -> tuple[list[str], int]:
     """The statements below a call, in marks or in a list. If they may be `bare`, the first paragraph is one."""
     statements: list[str] = []
-    listed = unmarked = False
+    unmarked = False
     while len(statements) < _MOST_STATEMENTS and (found := _PARAGRAPH.match(message.view, pos, message.block.end)):
         words = message.words(*found.span(1))
         mark = words.sentence.longest("statement_mark", 0)
@@ -152,14 +154,14 @@ def _statements_below(message: Message, pos: int, several: bool, *, bare: bool) 
                 return [], pos
             statements.append(squeeze(enclosed))
             rest = rest.until(rest.start + 1)
-        elif mark or (bare and (not statements or (several and not listed))):
+        elif mark or (bare and (not statements or (several and unmarked))):
             in_prose = not statements and "\n" not in message.view[pos : found.start(1)]
             rest = _bare_statement(message, rest, one_sentence=several or in_prose)
             statements.append(rest.typed)
             unmarked = not mark
         else:
             break
-        pos, listed = rest.span[1], bool(mark)
+        pos = rest.span[1]
     return statements, pos
 
 

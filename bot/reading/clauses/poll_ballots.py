@@ -197,6 +197,11 @@ def _ballot_below(clause: Clause) -> Meant:
     choice = _listed(clause, clause.message.text[slice(*words)]) if words[0] < words[1] else None
     if choice is None:
         return None
+    _, gap, last = clause.message.text[takes[0] : takes[1]].rpartition("\n\n")
+    if gap and clause.message.scan(last).are("signing_off"):
+        return Candidate(
+            doubt=Unclear("It is not clear whether the last name is a choice or a signature."), takes=takes
+        )
     return Candidate(actions=_ballots(clause, choice, change=bool(clause.node.get("to_change"))), takes=takes)
 
 

@@ -18,10 +18,12 @@ from bot.text.tokens import BRACED, QUOTED
 from bot.text.words import Span, comparable
 
 _SUBMITTING = ("submit", "resubmit", "re-submit", "propose")
+_SEVERAL = "It submits several proposals, and it is not clear where each begins."
 _MOST_CHAT = 8  # lines between "I submit the following." and the proposal
 _LONGEST_TITLE = 80
 _LAST_LINES = re.compile(r"(?:(?<=\n\n)|(?<=[.!]\n)(?=I ))(?=\S)")
-_BACK_AT_MARGIN = re.compile(r"(?>(?:\n++[ \t]{2}[^\n]*+)+)\n\n++\S[^\n]*+(?:\n\S[^\n]*+){0,3}")
+_AT_MARGIN = re.compile(r"\n\n(\w[^\n]*+(?:\n\S[^\n]*+)*+)")
+_SAYS_I = re.compile(r"\b[Ii]\s")
 _UNSIGNED = re.compile(r"\s*+--\n\n(?s:.{1,300})")  # two dashes and a gap may only divide the text
 _TITLE_LIKE = re.compile(r"\s*+(\w[^\n]{0,60}\w)([\"”]?)\n\n++[ \t]*+(?=\S)")
 _AFTERWORD = 600  # characters; a longer ending is the proposal's own
@@ -43,6 +45,8 @@ def _submission(clause: Clause) -> Meant:
     start = clause.sentence.span(text)[0] if text else _start_of_text(clause)
     laid_out = text or Layout(message, start).begins_here()
     if message.pending.draft and (node.within("Above") or not laid_out):
+        if noun and noun.of("proposal"):
+            raise Unclear(_SEVERAL)
         return _the_above(clause, draft, message.pending.draft)
     named = noun or draft.ai or (plainly and (laid_out or node.get("Pointer") or _is_awaited(clause, start)))
     if not (named or (laid_out and message.scan(message.text[start : start + 300].replace("{", " ")).find("Index"))):
@@ -152,7 +156,7 @@ def _laid_out(clause: Clause, draft: Draft, start: int, several: bool) -> Candid
     if not several and message.text.startswith("{", after[0]) and not doubt:
         doubt = Unclear("It is not clear which of the texts in braces are the proposal's.")
     if several and len(candidates) == 1:
-        doubt = Unclear("It submits several proposals, and it is not clear where each begins.")
+        doubt = Unclear(_SEVERAL)
     assert candidates[-1].takes
     end = candidates[-1].takes[1]
     return Candidate(
@@ -171,6 +175,8 @@ def proposed(clause: Clause, draft: Draft) -> Candidate:
         draft.doubt = draft.doubt or Unclear("It may be only a draft.")
     if _has_stray_header(message, proposal):
         draft.doubt = draft.doubt or Unclear("Its adoption index or coauthors may be within its title or text.")
+    if not (draft.delimited or message.scan(proposal.text[:_LONGEST_TITLE]).begin("opens_a_text")):
+        draft.doubt = draft.doubt or Unclear("It is not clear where the proposal's text begins.")
     if proposal.title is None:
         _check_first_line(message, draft)
     if draft.doubt or not proposal.text:
@@ -261,16 +267,24 @@ def _without_afterword(message: Message, draft: Draft) -> tuple[list[Action], Un
             return [], _unclear_end(whole, shorter, *rest.actions)
     whole = as_proposal(message, draft)
     last = message.text.rfind("\n\n", first_words, end)
-    if last > 0 and (
-        _BACK_AT_MARGIN.fullmatch(message.text, start, end) or message.scan_line(last, end).begin("postscript")
-    ):
-        return [], _unclear_end(whole, as_proposal(message, replace(draft, body=(start, last))))
+    stray = (
+        last if last > 0 and message.scan_line(last, end).begin("postscript") else _stray_action(message, start, end)
+    )
+    if stray:
+        return [], _unclear_end(whole, as_proposal(message, replace(draft, body=(start, stray))))
     if last > 0 and end - last < _AFTERWORD and not _goes_on_with_text(message, last, end):
         draft.unread.append((last, end))  # it is kept in the text, and shown in case it is not meant to be
     before_headers = not draft.headed and Layout(message, end).has_headers()
     if whole.text.endswith(":") or (before_headers and len(whole.text.split()) < 4):
         return [], Unclear("The proposal has no delimiters, and its text seems to break off.")
     return [whole], None
+
+
+def _stray_action(message: Message, start: int, end: int) -> int | None:
+    """Where the first paragraph at the margin begins that has an action of the sender's in it."""
+    paragraphs = (found.span(1) for found in _AT_MARGIN.finditer(message.view, start + 1, end))
+    own = (span for span in paragraphs if _SAYS_I.search(message.view, *span) and message.words(*span).find("own_deed"))
+    return next((span[0] for span in own if message.text[start : span[0]].strip()), None)
 
 
 def _goes_on_with_text(message: Message, start: int, end: int) -> bool:

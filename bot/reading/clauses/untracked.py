@@ -31,7 +31,7 @@ _OBJECTS: dict[str, tuple[Kind, tuple[str, ...]]] = {
     "A_case": (CallCase, ()),
     "A_proposal": (Propose, ("submit",)),
 }
-_ANY_FRONT = ("About", "Method", "In_case", "Barring", "Coauthors", "Whose")
+_ANY_FRONT = ("Method", "In_case", "Barring", "Coauthors", "Whose")
 
 
 @meaning("Figure_of_speech")
@@ -141,7 +141,7 @@ def _not_understood(clause: Clause) -> str:
     return f'It is not clear what "{shortened(clause.typed(clause.node), 80)}" does.'
 
 
-@meaning("Attempt", fronted=(*_ANY_FRONT, "Paying"))
+@meaning("Attempt", fronted=(*_ANY_FRONT, "About", "Paying"))
 def _attempt(clause: Clause) -> Meant:
     """A verb of the game, with words after it that the grammar does not have."""
     message, verb = clause.message, clause.node.parts[0]

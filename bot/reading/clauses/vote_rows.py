@@ -189,7 +189,8 @@ def _could_be_a_vote(clause: Clause) -> bool:
     asked = message.neighbour(-1).rstrip().endswith("?")
     if subjects or asked or clause.whole.start:
         return bool(subjects and misspelt.of("not_a_vote") and clause.followed_by("after_quiet_ballot"))
-    return bool(misspelt.of("not_a_vote") and clause.followed_by("finished"))
+    is_final = clause.followed_by("finished") and not message.words(clause.end, message.block.end).find("Vote_token")
+    return bool(misspelt.of("not_a_vote") and is_final)
 
 
 @meaning("Ditto", makes=Vote)

@@ -49,6 +49,7 @@ def cast(clause: Clause, subjects: Subjects, *, change: bool = False) -> Candida
     except Unclear as doubt:
         doubt.proposals = doubt.proposals or (numbers if subjects.scope == "listed" else ())
         raise
+    change = change or bool(node.get("Replacing"))
     model = Vote(choice=choices[0][0], proposals=numbers, scope=subjects.scope, of_class=subjects.of_class)
     votes = [replace(model, choice=c, times=n, change=change, bonus=bool(node.get("Bonus"))) for c, n in choices]
     return _on_known_proposals(clause, votes) if subjects.scope == "listed" else Candidate(actions=votes)

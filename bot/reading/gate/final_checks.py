@@ -1,5 +1,7 @@
 """The checks that need the whole message, such as for a verdict that never came."""
 
+from itertools import pairwise
+
 from msgspec.structs import replace
 
 from bot.game.actions import (
@@ -9,16 +11,18 @@ from bot.game.actions import (
     CallCase,
     Deregister,
     Judge,
+    Object,
     Propose,
     Recuse,
     Register,
+    Support,
     Vote,
 )
 from bot.game.moves import Option
 from bot.reading.clause import any_tracked, unplaced
 from bot.reading.clauses.shown_texts import is_draft
 from bot.reading.clauses.which_case import ref_of
-from bot.reading.doubts import ask, decisions_of, withdraw
+from bot.reading.doubts import ask, decisions_of, unclear_bearing, withdraw
 from bot.reading.gate import awaited, polls, unclear_replies
 from bot.reading.gate.ballot_checks import (
     check_ballots,
@@ -38,12 +42,13 @@ from bot.text.words import Span
 
 def check_message(message: Message) -> None:
     pending = message.pending
-    _drop_retyped(message)
+    _drop_repeats(message)
     repeat_rows(message)
     polls.account_for_ballots(message)
     pending.disowned = pending.disowned or _disowned_in_subject(message)
     if pending.disowned:
         withdraw(message, message.actions, *pending.disowned, "It stands as written")
+    _check_particulars(message)
     check_ballots(message)
     check_the_rest(message)
     check_earlier_ballots(message)
@@ -75,11 +80,32 @@ def check_message(message: Message) -> None:
         keep_titles(message)
 
 
-def _drop_retyped(message: Message) -> None:
-    """Whoever sends a quotation to the public forum, and types its action again too, means it once."""
+def _drop_repeats(message: Message) -> None:
+    """An answer that is given twice running is meant once. So is an action that is both resent and typed again."""
+    answers = (pair for pair in pairwise(message.actions) if isinstance(pair[1], Support | Object))
+    message.drop([second for first, second in answers if unplaced([first]) == unplaced([second])])
     quoted = message.pending.quoted
     typed = unplaced(each for each in message.actions if not any(each is other for other in quoted)) if quoted else []
     message.drop(each for each, same in zip(quoted, unplaced(quoted), strict=True) if same in typed)
+
+
+def _check_particulars(message: Message) -> None:
+    """Unread words, wherever they stand, may give the nearest proposal an adoption index, a coauthor or a title."""
+    for span, _, _ in message.passages:
+        if not (proposals := message.done(Propose)):
+            return
+        words, line = message.scan_line(*span), message.line(span[0])
+        proposal = next((each for each in reversed(proposals) if each.lines[0] <= line), proposals[0])
+        numbers = {node.of("decimal") for node in words.search("an_index")} if words.find("index") else ()
+        named = {*message.names.within(words.typed)} if words.find("coauthor_word") else set()
+        if message.text[slice(*span)] in proposal.text or words.begin("Title_field"):
+            continue  # it is within the proposal, or heads another text
+        if (
+            (numbers and proposal.ai not in numbers)
+            or named - {message.sender_name, *proposal.coauthors}
+            or (proposal.title is None and words.find("giving_a_title"))
+        ):
+            withdraw(message, [proposal], span, unclear_bearing(words.typed), "It stands as first written")
 
 
 def _check_subject(message: Message) -> None:
@@ -200,7 +226,7 @@ def _take_arguments(message: Message, start: int) -> None:
     within = [passage for passage in message.passages if start <= passage.span[0] < end and passage.words is not None]
     barring = next((each for each in within if each.words and each.words.find("barring_sign")), None)
     if barring and any(call.barred is None for call in message.done(CallCase)):
-        ask(message, message.lines(*barring.span), "It may bar a player from the case.", (), CallCase)
+        withdraw(message, message.done(CallCase), barring.span, "It may bar a player from the case.", "It bars nobody")
     if further := next((each for each in within if each.words and each.words.are("further_statement")), None):
         ask(message, message.lines(*further.span), "It may be the statement of a further case.", (), CallCase)
     if within:

@@ -21,6 +21,7 @@ from bot.game.actions import (
     Intend,
     Judge,
     Lines,
+    Object,
     Other,
     Transfer,
     Vote,
@@ -182,7 +183,7 @@ def doubt_of_tail(tail: Words, clause: Clause) -> str | None:
     if not tail or (candidate.doubt and not candidate.actions) or candidate.closes or _is(clause, Other):
         return None
     remarks = _is(clause, Vote, Judge) or clause.node.name == "Resending"
-    allowed = {"tail": True, "remark": remarks, "grounds": _is(clause, Judge), "until": _is(clause, Deactivate)}
+    allowed = {"tail": True, "remark": remarks, "grounds": _is(clause, Judge), "until": _is(clause, Deactivate, Object)}
     rest = tail
     while rest and (closer := sentence.closer(rest.start)):
         rest = rest.since(min(closer, rest.end))

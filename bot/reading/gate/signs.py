@@ -224,8 +224,6 @@ def _touched(message: Message, words: Words) -> list[Action]:
         and words.find("leaving_out")
     ):
         return [last]
-    if isinstance(last, Propose) and words.find("index") and _gives_another_index(words, last):
-        return [last]
     if not words.find("taking_back") or (message.arguing and not (near and words.end - words.start < _BRIEF)):
         beside = near and message.done(Vote, message.settled) and words.end - words.start < _BRIEF
         said = words.since(min(words.end, max(words.sentence.ends("quiet_lead", words.start))))
@@ -239,11 +237,6 @@ def _touched(message: Message, words: Words) -> list[Action]:
         return list(votes)
     is_in_reach = near or message.line(message.block.start) <= last.lines[1]
     return [action for action in message.actions if action.lines == last.lines] if is_in_reach else []
-
-
-def _gives_another_index(words: Words, proposal: Propose) -> bool:
-    numbers = {node.of("decimal") for node in words.search("an_index")}
-    return bool(numbers) and proposal.ai not in numbers
 
 
 def ask_if_acting(message: Message, words: Words, beside: Sequence[Action]) -> bool:

@@ -151,7 +151,9 @@ def _supposition(sentence: Sentence, at: int) -> Fillings:
 def _statement(sentence: Sentence, at: int) -> Fillings:
     """A case's statement with no marks round it. It may begin with a quotation, if it plainly goes on after that."""
     quotation = sentence.tokens.enclosed(at)
-    if quotation is not None and (quotation.endswith((".", "?")) or not sentence.ways("statement_goes_on", at + 1)):
+    if quotation is not None and (
+        quotation.rstrip().endswith((".", "?")) or not sentence.ways("statement_goes_on", at + 1)
+    ):
         return []
     return sentence.fill("bare_statement", at)
 
