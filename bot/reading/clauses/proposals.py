@@ -22,7 +22,7 @@ _SEVERAL = "It submits several proposals, and it is not clear where each begins.
 _MOST_CHAT = 8  # lines between "I submit the following." and the proposal
 _LONGEST_TITLE = 80
 _LAST_LINES = re.compile(r"(?:(?<=\n\n)|(?<=[.!]\n)(?=I ))(?=\S)")
-_AT_MARGIN = re.compile(r"\n\n(\w[^\n]*+(?:\n\S[^\n]*+)*+)")
+_AT_MARGIN = re.compile(r"\n\n(\w[^\n]*+(?>(?:\n\S[^\n]*+)*))")
 _SAYS_I = re.compile(r"\b[Ii]\s")
 _UNSIGNED = re.compile(r"\s*+--\n\n(?s:.{1,300})")  # two dashes and a gap may only divide the text
 _TITLE_LIKE = re.compile(r"\s*+(\w[^\n]{0,60}\w)([\"”]?)\n\n++[ \t]*+(?=\S)")
