@@ -90,7 +90,9 @@ class Clause:
         """`node` is the verb with its objects. `whole` adds the subject and whatever else stands before and after."""
         self.sentence, self.node, self.whole, self.previous = sentence, node, whole, previous
         self.message, self.game = message, message.game
-        self.by: str | None = previous.by if previous else message.by  # the principal
+        listing = message.topic.listing
+        heading = listing if listing and listing.rule == node.name else message
+        self.by: str | None = (previous or heading).by  # the principal
         self.condition: Node | None = whole.get("If", "If_after") or (previous.condition if previous else None)
         self.candidate = Candidate()
         # The meaning function may set these while it reads the clause.

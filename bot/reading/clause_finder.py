@@ -104,7 +104,6 @@ class ClauseFinder:
         sentence, message = self.sentence, self.message
         listing = message.topic.listing if at == self.start else None
         if listing and (found := best(self.message, sentence, at, sentence.ways(listing.rule, at))):
-            found.by = listing.by
             return found
         lead = self._parted(at)[1]
         plain = not lead or lead.are("quiet_lead") or lead.are("reason_given")

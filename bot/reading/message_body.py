@@ -111,6 +111,8 @@ def _begins_item(sentence: Sentence, at: int) -> bool:
         return True
     if sentence.tokens.gap(at).endswith(("  ", "\t")) and sentence.ways("reporting_verb", at - 1):
         return True
+    if sentence.words[at] == sentence.words[0] and sentence.is_mark(at) and sentence.ways("bullet", at):
+        return True
     return not sentence.joins(at) and bool(sentence.ways("new_item", at)) and not _continues_a_list(sentence, at)
 
 

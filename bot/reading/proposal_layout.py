@@ -121,7 +121,8 @@ class Layout:
         """Fill in the draft from the document that comes next."""
         fence = self._fence()
         self._headers(draft)
-        if not fence and (fence := self._fence()):
+        if (draft.headed or not fence) and (second := self._fence()):  # the headers may be ruled off from the text
+            fence = second
             self._headers(draft)
         if draft.headed and self._may_be_a_header():
             draft.doubt = draft.doubt or Unclear("It is not clear where the proposal's headers end.")
@@ -232,18 +233,20 @@ class Layout:
         if field.name == "Text_field" and value:
             self.pos, draft.headed = start + value.span[0], True
             return False
-        if field.name == "Title_field" and (wrapped := self._wrapped(start, end)):
+        may_wrap = field.name == "Title_field" or (field.name == "Coauthors_field" and line.words[-1] == ",")
+        if may_wrap and (wrapped := self._wrapped(start, end)):
             end, value = wrapped, self._words(start, wrapped).since(field.end)
         self.pos = end
         read_field(field, value, draft)
         return True
 
     def _wrapped(self, first: int, end: int) -> int | None:
-        """The end of a long title's second line. It stands above the next field, or plainly goes on from the first."""
+        """The end of a long field's second line. It stands above the next field, or plainly goes on from the first."""
         start, second_end = self.line(end)
         after = self.line(second_end)
         between = start == end + 1 and after[0] == second_end + 1 and "{" not in self.text[start:second_end]
-        goes_on = start == end + 1 and end - first > _FULL_LINE and self.text[start : start + 1].islower()
+        is_full = end - first > _FULL_LINE and self.text[start : start + 1].islower()
+        goes_on = start == end + 1 and (is_full or (self.text[end - 1] == "," and self.text[start].isspace()))
         is_field = self._is_header(start, second_end) or self._words(start, second_end).begin("unknown_field")
         return second_end if not is_field and (goes_on or (between and self._words(*after).begin("field"))) else None
 
@@ -332,7 +335,7 @@ class Layout:
 
     def _ends_text(self, start: int, end: int, last: int) -> bool:
         if self.text[start].isspace():
-            return False
+            return start > last + 1 and self._signs_off(start, end) and bool(self._words(start, end).find("own_name"))
         if (
             RULE.match(self.text[start:end])
             and f"\n{self.text[start:end]}\n" not in self.text[max(self.pos, start - 5000) : start]

@@ -15,7 +15,7 @@ from bot.reading.unclear import Unclear
 from bot.text.parser import Node
 from bot.text.words import Span, squeeze
 
-_PARAGRAPH = re.compile(r"\s*+(?:[-=~]{3,}+\s*+)?((?s:.+?))(?=\n[ \t]*+(?:\n|[-=~]{3})|\s*\Z)")
+_PARAGRAPH = re.compile(r"\s*+(?:[-=~*`]{3,}+\s*+)?((?s:.+?))(?=\n[ \t]*+(?:\n|[-=~*`]{3})|\s*\Z)")
 _MOST_STATEMENTS = 30
 _ABOVE = 900  # characters
 

@@ -45,6 +45,9 @@ def _intent(clause: Clause) -> Meant:
     is_formal = clause.verb in ("announce", "declare", "table")
     if is_formal and not (found or message.arguing or words.find("joining_sign")):
         raise Unclear("It announces an intent, and does not say by which method.")
+    takes = exhibit_after(message, clause.end)[0] if words.words[-1] == ":" else None
+    if takes and not found and message.words(*takes).find("method"):
+        return Candidate(doubt=Unclear("It is not clear what is intended by which method."), takes=takes)
     if not found or clause.sentence.ways("from_a_thing", found[0].end):  # only a plan
         return Candidate(talk=True)
     if words.begin("Times"):
@@ -61,7 +64,6 @@ def _intent(clause: Clause) -> Meant:
     if not text:
         raise Unclear("It does not say what is intended.")
     n = count if count is not None else Decimal(1) if method in ("objection", "support") else None
-    takes = exhibit_after(message, clause.end)[0] if text.endswith(":") else None
     clause.unclear_end = bool(not takes and words.find("deeds_below") and "{" not in text)
     intents = [
         Intend(text=deed, method=method, n=n, action=_action(clause, deed))
@@ -77,7 +79,7 @@ def _intent(clause: Clause) -> Meant:
 def _deeds(message: Message, text: str, below: str) -> list[str]:
     """What is intended may go on below a colon. Only "each of the following" makes several intents."""
     items = _ITEM.findall(below) if below and message.scan(text).find("several_intents") else []
-    return [squeeze(item).rstrip(".;,") for item in items] or [squeeze(f"{text} {below}")]
+    return [squeeze(item).rstrip(".;,") for item in items] or [squeeze(f"{text} {below}").removeprefix("to: ")]
 
 
 def _action(clause: Clause, deed: str) -> Action | None:

@@ -8,6 +8,7 @@ from bot.game.actions import Action, Propose, RetractProposal
 from bot.game.moves import Option
 from bot.reading.clause import Candidate, Clause, Meant, any_tracked, meaning
 from bot.reading.clauses.shown_texts import is_draft
+from bot.reading.layout.blocks import Role
 from bot.reading.message import Message, Passage
 from bot.reading.proposal_headers import Draft, read_particulars
 from bot.reading.proposal_layout import Layout
@@ -18,11 +19,13 @@ from bot.text.tokens import BRACED, QUOTED
 from bot.text.words import Span, comparable
 
 _SUBMITTING = ("submit", "resubmit", "re-submit", "propose")
+_STRAY_HEADER = "Its adoption index or coauthors may be within its title or text."
 _SEVERAL = "It submits several proposals, and it is not clear where each begins."
 _MOST_CHAT = 8  # lines between "I submit the following." and the proposal
 _LONGEST_TITLE = 80
 _LAST_LINES = re.compile(r"(?:(?<=\n\n)|(?<=[.!]\n)(?=I ))(?=\S)")
 _AT_MARGIN = re.compile(r"\n\n(\w[^\n]*+(?>(?:\n\S[^\n]*+)*))")
+_LABELLED = re.compile(r"^\w[\w ()-]{1,16}:.*", re.M)
 _SAYS_I = re.compile(r"\b[Ii]\s")
 _UNSIGNED = re.compile(r"\s*+--\n\n(?s:.{1,300})")  # two dashes and a gap may only divide the text
 _TITLE_LIKE = re.compile(r"\s*+(\w[^\n]{0,60}\w)([\"”]?)\n\n++[ \t]*+(?=\S)")
@@ -173,8 +176,8 @@ def proposed(clause: Clause, draft: Draft) -> Candidate:
     proposal = as_proposal(message, draft)
     if (proposal.title or "").lower().endswith(("(draft)", "(proto)")):
         draft.doubt = draft.doubt or Unclear("It may be only a draft.")
-    if _has_stray_header(message, proposal):
-        draft.doubt = draft.doubt or Unclear("Its adoption index or coauthors may be within its title or text.")
+    if _has_stray_header(message, proposal, delimited=draft.delimited):
+        draft.doubt = draft.doubt or Unclear(_STRAY_HEADER)
     if not (draft.delimited or message.scan(proposal.text[:_LONGEST_TITLE]).begin("opens_a_text")):
         draft.doubt = draft.doubt or Unclear("It is not clear where the proposal's text begins.")
     if proposal.title is None:
@@ -207,9 +210,10 @@ def _check_first_line(message: Message, draft: Draft) -> None:
         draft.doubt = draft.doubt or Unclear("It is not clear whether the quoted words are its title or its text.")
 
 
-def _has_stray_header(message: Message, proposal: Propose) -> bool:
+def _has_stray_header(message: Message, proposal: Propose, *, delimited: bool) -> bool:
     in_title = message.scan(proposal.title or "").find("stray_header")
-    return bool(in_title) or any(_may_be_a_header(message, line) for line in proposal.text.split("\n", 2)[:2])
+    lines = proposal.text.split("\n", 2)[:2] + ([] if delimited else _LABELLED.findall(proposal.text))
+    return bool(in_title) or any(_may_be_a_header(message, line) for line in lines)
 
 
 def _may_be_a_header(message: Message, line: str) -> bool:
@@ -268,7 +272,7 @@ def _without_afterword(message: Message, draft: Draft) -> tuple[list[Action], Un
     whole = as_proposal(message, draft)
     last = message.text.rfind("\n\n", first_words, end)
     stray = (
-        last if last > 0 and message.scan_line(last, end).begin("postscript") else _stray_action(message, start, end)
+        last if last > 0 and message.scan_line(last, end).begin("postscript") else _own_mail_again(message, start, end)
     )
     if stray:
         return [], _unclear_end(whole, as_proposal(message, replace(draft, body=(start, stray))))
@@ -280,8 +284,11 @@ def _without_afterword(message: Message, draft: Draft) -> tuple[list[Action], Un
     return [whole], None
 
 
-def _stray_action(message: Message, start: int, end: int) -> int | None:
-    """Where the first paragraph at the margin begins that has an action of the sender's in it."""
+def _own_mail_again(message: Message, start: int, end: int) -> int | None:
+    """Where the sender may take up their own mail again: with an action at the margin, or a further inline reply."""
+    quotations = [block.start for block in message.blocks if block.role is Role.QUOTE]
+    if quotations and quotations[0] < start and (within := [each for each in quotations if start < each < end]):
+        return within[0]
     paragraphs = (found.span(1) for found in _AT_MARGIN.finditer(message.view, start + 1, end))
     own = (span for span in paragraphs if _SAYS_I.search(message.view, *span) and message.words(*span).find("own_deed"))
     return next((span[0] for span in own if message.text[start : span[0]].strip()), None)
@@ -310,6 +317,8 @@ def _particulars(clause: Clause) -> Meant:
         read_particulars(clause.sentence, draft, clause.node.parts)
         if last.title not in (None, draft.title):
             raise Unclear("The proposal is given more than one title.")
+        if message.scan(draft.title or "").find("stray_header"):
+            raise Unclear(_STRAY_HEADER)
         return Candidate(
             actions=[replace(last, title=draft.title, ai=draft.ai, coauthors=draft.coauthors)], replaces=[last]
         )

@@ -8,6 +8,7 @@ from bot.game.moves import Option
 from bot.reading.clause import Candidate, Clause, Meant, meaning
 from bot.reading.clauses.votes import ballots_below, cast, named_subjects
 from bot.reading.clauses.which_proposals import Subjects, in_its_thread, listed, mismatch, the_one_at_a_time
+from bot.reading.layout.blocks import RULE
 from bot.reading.referents import awaits_vote, by_title, open_proposals, row_above
 from bot.reading.unclear import Unclear
 from bot.text.parser import Node
@@ -118,7 +119,7 @@ def _voted_below(clause: Clause) -> Meant:
     numbers = listed(clause, named)
     if not all(clause.message.is_numbered(number) for number in numbers) or not _cells_fit(clause, numbers):
         return None
-    votes = [replace(model, proposals=numbers, by=listing.by) for model in listing.model]
+    votes = [replace(model, proposals=numbers) for model in listing.model]
     return _for_voters(clause, Candidate(actions=votes, closes=True))
 
 
@@ -129,7 +130,8 @@ def _value_heading(clause: Clause) -> Meant:
         return None
     if clause.whole.start and clause.sentence.ends_a_ballot(clause.node.end):
         return None
-    below = message.scan(message.text[clause.end : min(message.block.end, clause.end + 200)].strip().partition("\n")[0])
+    lines = message.text[clause.end : min(message.block.end, clause.end + 200)].strip().split("\n")
+    below = message.scan(next((line for line in lines if not RULE.match(line)), ""))
     return ballots_below(clause) if below.are("listed_line") else None
 
 

@@ -94,7 +94,12 @@ def settle(run: Sequence[Clause], lead: Words, tail: Words, doubt: str | None) -
         opposed = opposed or bool(tail.before("turn").find("changing_hands"))
         withdraw(message, actions, span, reason, None if opposed or misplaced else whole.typed)
         return reason if tail.find("On_behalf") else doubt
-    if reason and not actions and any(clause.candidate.then for clause in run) and whole.words[-1] == ":":
+    if (
+        reason
+        and not actions
+        and any(clause.candidate.then for clause in run)
+        and (whole.words[-1] == ":" or run[0].by)
+    ):
         message.pending.doubted = reason
     beside = actions[-1].lines if actions else None
     for words in (lead, *remarks):

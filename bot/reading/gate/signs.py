@@ -33,6 +33,7 @@ MAYBE_A_VOTE = "It may be a vote."
 TAKEN_BACK = "What follows may take it back or change it."
 _KINDS: dict[str, Kind] = {"Vote": Vote, "Asset": Transfer, "Roster": Register}
 _BRIEF = 12  # tokens
+_BELOW = 200  # characters
 _NEAR = 2  # lines between an action and a sentence that may take it back
 
 
@@ -41,7 +42,10 @@ def against(run: Sequence[Clause], lead: Words, remarks: Sequence[Words]) -> str
     message = run[0].message
     actions = [action for clause in run for action in clause.candidate.actions]
     if not actions:
-        return _bearing(lead, "qualifying") if lead else None
+        # Words after an announcement on another's behalf may say which of the items are for that player.
+        outside = (words for remark in remarks if run[0].by for words in remark.parted()[0])
+        for_whom = next((words for words in outside if not (words.are("courteous") or words.find("by_a_rule"))), None)
+        return unclear_bearing(for_whom.typed) if for_whom else _bearing(lead, "qualifying") if lead else None
     for words in filter(None, remarks):
         if not words.are("courteous") and (reason := against_remark(message, words, actions)):
             return reason
@@ -176,7 +180,7 @@ def ask_if_meant(message: Message, words: Words) -> bool:
     if (
         words.are("lone_value")
         and not (message.actions or row_above(message))
-        and rows_in(message, message.neighbour(1))
+        and rows_in(message, f"{message.text[words.span[1] : message.block.end][:_BELOW]}\n{message.neighbour(1)}")
     ):
         message.pending.disowned = words.span, "Its votes may stand above their rows, and not below."
     touched = _touched(message, words) if message.actions else []
