@@ -5,7 +5,7 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from bot.game.actions import Action, Destroy, Judge, Object, Register
+from bot.game.actions import Action, Destroy, Judge, Object, Register, Vote
 from bot.game.moves import Option
 from bot.reading.clause import MEANINGS, WAVERING, Candidate, Clause, Meant, any_tracked
 from bot.reading.clauses import compound, conditions, deputies, pack_actions, which_poll
@@ -187,8 +187,11 @@ def _check_scope(clause: Clause) -> None:
         raise Unclear("It is not clear whether it is repeated too.")
     if not previous.by and any(each.start >= node.end for each in whole.all("On_behalf")) and "i" not in before:
         raise Unclear("It is not clear which of the actions are on another's behalf.")
-    is_inherited = clause.condition and clause.condition is previous.condition
-    if is_inherited and "i" in before and not {*before} <= {",", "and", "then", "also", "i", "hereby"}:
+    is_inherited = (clause.condition or clause.otherwise) and not whole.get("If", "If_after", "Else")
+    is_apart = "i" in before and not {*before} <= {",", "and", "then", "also", "i", "hereby"}
+    is_apart = is_apart or bool(clause.words(whole).until(node.start).find("setting_apart"))
+    follows_a_branch = previous.node.within("Otherwise") and "i" not in before and clause.makes is not Vote
+    if (is_inherited and is_apart) or follows_a_branch:
         raise Unclear("It is not clear whether the condition before it applies to it.")
 
 
@@ -214,6 +217,8 @@ def _with_own_verb(clause: Clause) -> Clause:
 def _as_said(clause: Clause, actions: Sequence[Action]) -> Sequence[Action]:
     """Add to the actions the principal, the repeats and the condition that any clause may have."""
     whole = clause.whole
+    if (voter := clause.node.get("Voter")) and voter.of("player") != clause.actor:
+        raise Unclear(f"It is about {voter.of('player')}'s vote, and does not say that it is on that player's behalf.")
     if clause.by:
         actions = [replace(action, by=action.by or clause.by) for action in actions]
     actions = deputies.as_deputy(clause, actions)

@@ -93,7 +93,10 @@ class Clause:
         listing = message.topic.listing
         heading = listing if listing and listing.rule == node.name else message
         self.by: str | None = (previous or heading).by  # the principal
-        self.condition: Node | None = whole.get("If", "If_after") or (previous.condition if previous else None)
+        # An "if" or an "otherwise" before one verb holds for the next too. An "if" after a verb does not.
+        inherited = previous.condition if previous and not previous.whole.get("If_after") else None
+        self.condition: Node | None = whole.get("If", "If_after") or inherited
+        self.otherwise: Node | None = whole.get("Else") or (previous.otherwise if previous else None)
         self.candidate = Candidate()
         # The meaning function may set these while it reads the clause.
         self.remarks: list[Node] = []  # parts that prove not to be understood

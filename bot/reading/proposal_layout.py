@@ -157,7 +157,7 @@ class Layout:
         if self._is_fence(start, end):
             within = Layout(message, end)
             return self if within.begins_here() or within._closing(self.text[start:end].strip()) else None
-        if not self.begins_here():
+        if not self.begins_here() or (start == self.pos + 1 and self._words(start, end).begin("after_a_text")):
             return None
         last_line = self.text.rfind("\n", 0, self.pos) + 1
         return Layout(message, last_line) if self._is_fence(last_line, self.pos) else self  # one rule may serve two

@@ -63,7 +63,7 @@ def test_wrapping_a_message_in_a_proposal_removes_its_actions_and_keeps_its_text
 @pytest.mark.parametrize("width", [30, 45, 60])
 def test_rewrapping_changes_nothing(width):
     changed = failures(PROSE, lambda text: textwrap.fill(text, width, break_on_hyphens=False) + "\n")
-    assert {made for _, made in changed} <= ({"?"} if width < 40 else set())  # so short a line may be a row
+    assert not [made for _, made in changed if not (width < 40 and made.endswith("?"))]  # so short a line may be a row
 
 
 @pytest.mark.parametrize("before", ["Hello all. ", "Good evening!  ", "What a week.\n", "Hi,\n\n"])

@@ -237,3 +237,8 @@ def test_a_title_in_brackets_may_have_brackets_of_its_own(value):
     game = changed_game(lambda document: document["proposals"][0].update(title="Hats (take 3)"))
     made = read(letter(f"701 (Hats (take 3)): {value}\n"), game)
     assert ([vote.proposals for vote in made.actions], made.doubts) == ([(701,)], ())
+
+
+def test_a_condition_within_a_repeat_is_tested_each_time():
+    made = reading("I do the following 3 times: if I have at least 45 coins, I give Bo 5 coins.\n")
+    assert [action.provided.continued for action in made.actions] == [False] * 3

@@ -87,6 +87,12 @@ def test_the_last_paragraph_of_a_text_with_no_delimiters_is_shown_unless_it_read
     assert unread("Proposal: Tea\n\nRepeal Rule 5.\n\nRepeal Rule 6.") == []
 
 
+def test_an_action_among_a_cases_evidence_is_also_shown():
+    assert unread('I CFJ: "Tea is soup."\n\nEvidence:\nRule 5.\nI vote FOR 701.') == [
+        "Evidence: Rule 5. I vote FOR 701."
+    ]
+
+
 def test_with_no_action_only_what_may_concern_the_game_is_unread():
     assert unread("What a week.") == []
     assert unread("Somebody should look at 701.") == ["Somebody should look at 701."]

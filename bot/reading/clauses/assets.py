@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from bot.game.actions import Amount, Destroy, Transfer
 from bot.game.descriptions import Holder, Players
-from bot.reading.clause import Candidate, Clause, Meant, meaning
+from bot.reading.clause import Candidate, Clause, Meant, any_tracked, meaning
 from bot.reading.clauses import pack_actions
 from bot.reading.message import Listing
 from bot.reading.unclear import Unclear, Unnamed
@@ -17,6 +17,8 @@ def _goods(clause: Clause, node: Node) -> tuple[str, Amount]:
     count, again = node.of("number"), node.get("Again_in_words")
     if again and again.of("number") != count:
         raise Unclear(f'"{clause.typed(node)}" gives two amounts.')
+    if not clause.by and clause.words(node).find("of_another"):
+        raise Unclear("It speaks of another's assets, and does not say that it is on that player's behalf.")
     if near := node.get("near_currency"):
         raise Unclear(
             "It does not name a currency that the game has.", repairs=[(clause.sentence.span(near), near.value)]
@@ -79,6 +81,9 @@ def _transfer(clause: Clause) -> Meant:
     clause.by = clause.principal(node)
     goods = [_goods(clause, each) for each in node.all("Goods")]
     transfers = _payees(clause, payees)
+    is_own = clause.by and any(each.to == clause.by for each in transfers)
+    if clause.previous and (is_own or clause.says(payees, "other")):
+        raise Unclear("It is not clear who pays whom.")
     if len(transfers) > 1 and not (node.get("Each") or payees.get("Each") or clause.says(payees, "both")):
         raise Unclear("It is not clear whether each of them gets that amount.")
     return [replace(each, asset=asset, amount=amount) for each in transfers for asset, amount in goods]
@@ -149,6 +154,10 @@ def _fee(clause: Clause) -> Meant:
             return None  # the action's own cue covers the fee too
         repair = (clause.sentence.tokens.span(node.start, deed.start)[0], clause.sentence.span(deed)[0]), ""
         raise Unclear("It pays for an action that takes its own fee.", repairs=[repair])
+    if deed and clause.sentence.words[deed.start - 1] == "to" and not clause.message.nesting:
+        bought = clause.message.read_part(f"I {clause.typed(deed)}.", clause.message.line(clause.start))
+        if any_tracked(bought.actions) or (bought.doubts and clause.words(deed).find("tracked_noun")):
+            raise Unclear("It is not clear whether the action that it pays for is taken too.")
     fees = _fees(clause, node, clause.typed(purpose) if purpose else None)
     return Candidate(actions=fees, free=clause.words(purpose) if purpose else None)
 

@@ -77,7 +77,10 @@ def _are_clear(clause: Clause, statements: list[str]) -> bool:
     if len(statements) < fewest or node.of("number") not in (None, len(statements)):
         return False
     if any(
-        len(each.split()) < 2 or each.endswith(":") or message.scan(each[:40]).begin("not_a_statement")
+        len(each.split()) < 2
+        or each.endswith(":")
+        or message.scan(each[-80:]).find("bar_in_statement")
+        or message.scan(each[:40]).begin("not_a_statement")
         for each in statements
     ):
         return False
@@ -207,6 +210,8 @@ def _retraction(clause: Clause) -> Meant:
     clause.remarks += clause.node.all("About_it")
     if refs := named_cases(clause, case):
         return [RetractCase(case=refs[0])]
+    if message.done(CallCase) and case and clause.words(case).find("an_earlier_one"):
+        raise Unclear("It is not clear which case is meant.")
     if message.done(CallCase) and not cases_in_context(message):
         return [RetractCase()]
     if case and clause.says(case, "latest", "recent", "last"):

@@ -35,6 +35,8 @@ def _following(clause: Clause) -> Meant:
     may_point_back = message.actions and clause.says(node, "this") and clause.sentence.words[node.end - 1] == "."
     if may_point_back and not message.sets_out_a_text(clause.end):
         return None
+    if clause.whole.end > node.end and clause.sentence.words[node.end - 1] == ":":
+        return None  # a condition or a count after the colon belongs to the first of the actions
     clause.by = clause.principal(node)
     (start, end), takes = passage_after(message, clause.end)
     if not message.text[start:end].strip():  # quoted rows follow
@@ -43,6 +45,8 @@ def _following(clause: Clause) -> Meant:
     if end == takes[1]:  # it has no braces, so it may end with its list, or go on past its paragraph
         takes, clear = exhibit_after(message, clause.end)
         end, clause.unclear_end = takes[1], not clear
+        if message.words(start, end).find("setting_apart"):
+            return Candidate(doubt=Unclear("It is not clear which of the actions below it covers."), takes=takes)
     part = message.read_part(message.text[start:end], message.line(start), commanding=True, by=clause.by)
     actions: Sequence[Action] = (
         part.actions if part.actions or part.doubts else [Other(text=clause.typed(clause.whole))]
@@ -62,7 +66,10 @@ def _likewise(clause: Clause) -> Meant:
     """On another's behalf, "the same" is what the sender has just done. To do the same as a quotation is a question."""
     clause.by = clause.principal(clause.node)
     if clause.by:
-        return _done_last(clause)
+        latest = _done_last(clause)
+        if clause.node.get("Principal") and not isinstance(latest[0], Vote):
+            raise Unclear(f"It is not clear whether it is done to {clause.by}, or on that player's behalf.")
+        return latest
     quoted = read_quoted(clause.message, None)
     options = [Option("I do as the quoted message does", tuple(quoted.actions))] if quoted and quoted.actions else []
     raise Unclear("It is not certain what is done again.", options=options)
@@ -72,9 +79,9 @@ def _done_last(clause: Clause) -> list[Action]:
     """The latest action, or the ballot that the message has cast."""
     done = clause.message.actions
     latest = done if all(isinstance(each, Vote) for each in done) else [e for e in done if e.lines == done[-1].lines]
-    if not latest or (len(latest) > 1 and not isinstance(latest[0], Vote)):
+    if not latest or latest[0].provided or (len(latest) > 1 and not isinstance(latest[0], Vote)):
         raise Unclear("It is not clear what is done again.")
-    return [replace(action, lines=(0, 0), by=clause.by) for action in latest if action.by == latest[0].by]
+    return [replace(action, lines=(0, 0), by=clause.by or action.by) for action in latest if action.by == latest[0].by]
 
 
 @meaning("Transaction", makes=Transaction)

@@ -21,7 +21,7 @@ _COMPARISONS = {"over": "more than", "less than": "fewer than", "under": "fewer 
 
 def provided(clause: Clause, actions: Sequence[Action]) -> Sequence[Action]:
     """The actions with the clause's condition, if it has one."""
-    node, otherwise = clause.condition, clause.whole.get("Else")
+    node, otherwise = clause.condition, clause.otherwise
     if not otherwise and (node is None or condition_of(clause, node).are("hedge")):
         return actions
     if node and not otherwise and actions and all(isinstance(action, Vote) for action in actions):
@@ -29,7 +29,8 @@ def provided(clause: Clause, actions: Sequence[Action]) -> Sequence[Action]:
         return [replace(vote, choice=conditional(clause, node, vote.choice, None)) for vote in votes]
     latest = clause.message.topic.condition
     if otherwise:
-        proviso = replace(latest, negated=not latest.negated, continued=True) if latest and not node else None
+        turns = bool(clause.whole.get("Else"))  # a later verb takes over the test as it was turned for the first
+        proviso = replace(latest, negated=latest.negated ^ turns, continued=True) if latest and not node else None
     elif node and clause.previous and node is clause.previous.condition:
         proviso = latest and replace(latest, continued=True)
     else:  # after the last of several clauses, a condition may be meant for them all

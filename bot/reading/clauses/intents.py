@@ -30,6 +30,7 @@ _METHODS: dict[str, Method] = {
 _ITEM = re.compile(r"\n[ \t]*+(?:[-*•·+]|\(?\d{1,2}[.)]|\(?[a-h]\))[ \t]((?:.|\n(?![ \t]*+(?:\n|[-*•·+(\d])))*)")
 _NO_ANTECEDENT = 'It is not clear what "so" or "it" stands for.'
 _TABLING = re.compile(r"\binten[dt]s?\b", re.I)
+_OWN_TABLING = re.compile(r"\bI intend\b", re.I)
 _TABLED = 400  # characters after that word, in which a quotation says what is intended
 
 
@@ -40,12 +41,16 @@ def _intent(clause: Clause) -> Meant:
     words = clause.words(rest)
     found = [node.parts[0] for node in words.search("method")] + (fronted.all(*_METHODS) if fronted else [])
     second = found and found[0].name != "Without_objection" and words.find("no_objection")
-    if second or len({each.name for each in found}) > 1 or (not found and words.find("garbled_method")):
+    if (
+        second
+        or len({(each.name, each.of("decimal") or 1) for each in found}) > 1
+        or (not found and words.find("garbled_method"))
+    ):
         raise Unclear("The method of the intent is not clear.")
     is_formal = clause.verb in ("announce", "declare", "table")
     if is_formal and not (found or message.arguing or words.find("joining_sign")):
         raise Unclear("It announces an intent, and does not say by which method.")
-    takes = exhibit_after(message, clause.end)[0] if words.words[-1] == ":" else None
+    takes, clear = exhibit_after(message, clause.end) if words.words[-1] == ":" else (None, True)
     if takes and not found and message.words(*takes).find("method"):
         return Candidate(doubt=Unclear("It is not clear what is intended by which method."), takes=takes)
     if not found or clause.sentence.ways("from_a_thing", found[0].end):  # only a plan
@@ -64,7 +69,9 @@ def _intent(clause: Clause) -> Meant:
     if not text:
         raise Unclear("It does not say what is intended.")
     n = count if count is not None else Decimal(1) if method in ("objection", "support") else None
-    clause.unclear_end = bool(not takes and words.find("deeds_below") and "{" not in text)
+    if takes and not clear and message.words(*takes).since(1).find("deed_in_arguments"):
+        return Candidate(doubt=Unclear("It is not clear where the intent's text ends."), takes=takes)
+    clause.unclear_end = not clear or bool(not takes and words.find("deeds_below") and "{" not in text)
     intents = [
         Intend(text=deed, method=method, n=n, action=_action(clause, deed))
         for deed in _deeds(message, text, message.text[slice(*takes)] if takes else "")
@@ -235,6 +242,9 @@ def _implied(clause: Clause, kind: Answer, below: bool = False) -> Intents | Non
     if isinstance(spoken_of := message.topic.intent, Support | Object | Perform):
         return spoken_of.described
     if described := _in_quotation(message, below):
+        _, *tabled = _OWN_TABLING.split(message.neighbour(-1))
+        if len(tabled) > 1 and not (below or intents_that_fit(clause.game, Intents(quoted=tabled[-1][:_TABLED]))):
+            raise _which_one(clause, kind, [])  # the nearest is one that the bot does not have
         return _one(clause, kind, described)
     for text in (message.behind(clause.start, _TABLED), *message.quotations(), message.letter.subject):
         if text.strip() and (fitting := intents_that_fit(clause.game, Intents(quoted=text))):

@@ -125,6 +125,8 @@ def _verdicts(clause: Clause, *, in_passing: bool = False) -> Candidate:
     own, replacement = message.cases_of(clause.actor), clause.node.get("Replacement")
     if not (refs or own or message.topic.case is not None or cases_in_context(message)):
         raise Unclear("It gives a verdict, but its sender has no case to judge.")
+    if not refs and message.topic.case is None and own and not message.nesting and _is_on_something_else(message):
+        raise Unclear("It is not clear which case is meant.")
     verdict, instead = said.of("verdict", "quoted_verdict"), replacement.of("VERDICT") if replacement else None
     for ref in (refs := refs or [implied_case(clause, own)]):
         _refuse_slip(clause, ref, verdict)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from bot.game.actions import Action, CastBallot, Other
+from bot.game.actions import Action, CastBallot, Other, Vote
 from bot.game.ballot_choices import Choice, Conditional, Endorse, Ranking, Unsettled, Votes, Word
 from bot.game.moves import Option
 from bot.game.state import Poll, Status
@@ -212,7 +212,10 @@ def _row(clause: Clause) -> Meant:
     assert said
     is_voting = any(poll.status == Status.VOTING for poll in clause.game.state.live_polls())
     announced = (
-        message.pending.ballot or message.done(CastBallot) or clause.says(clause.node, "vote") or said.get("ranking")
+        message.pending.ballot
+        or any(isinstance(each, CastBallot | Vote) for each in message.actions)
+        or clause.says(clause.node, "vote")
+        or said.get("ranking")
     )
     if not is_voting or not (announced or (in_thread(clause) and not message.actions)):
         return None

@@ -69,6 +69,8 @@ def _retracted(clause: Clause, node: Node) -> RetractProposal:
                 raise Unclear(f'No proposal of theirs is titled "{title}".', options=[option])
             return RetractProposal(described=Proposals(title=proposal.title))
         likely = [_of(proposal)] if proposal else []
+    elif message.done(Propose) and clause.words(node).find("an_earlier_one"):
+        likely = []
     elif node.get("Latest"):
         return RetractProposal(described=Proposals(which="latest"))
     elif node.get("It") and clause.verb not in ("retract", "withdraw") and "pool" not in clause.sentence.words:

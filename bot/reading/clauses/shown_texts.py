@@ -17,8 +17,10 @@ from bot.text.words import Span
 _INDENTED = re.compile(r"^((?:\S[^\n]*\n(?=[a-z]))?\S[^\n]*?)(:?)[ \t]*\n\s*?(?: {2,}|\t)\Z", re.M)
 _ENCLOSURE = re.compile(r'[\s:,.]*+("\x00*+"|\{\x00*+\})')
 _PASSAGE = re.compile(r"\s*+((?s:.*?))(?=\n[ \t]*+\n\n*+(?![ \t]|[-*•·+] |\(?\d{1,2}[.)] )|\s*\Z)")
+_ITEM = re.compile(r"^([ \t]*+)(?:\d{1,2}|[a-h])?([-*•·+.)]) ", re.M)  # its indent and its mark
 _MARGIN = re.compile(r"\n(?=\S)|\Z")
 _AT_MARGIN = re.compile(r"\n(?=[A-Z])")
+_NEXT_SENTENCE = re.compile(r"(?<=[.!?])\n(?=[A-Z])")
 _PARAGRAPH = re.compile(r"\n\n(?=\S)")
 _CASE_RULE = re.compile(r"\n={20,}+[ \t]*+(?=\n|\Z)")
 
@@ -35,9 +37,17 @@ def passage_after(message: Message, pos: int) -> tuple[Span, Span]:
     end = max(pos, message.block.end)
     if enclosure := _ENCLOSURE.match(message.view, pos, end):
         return inside(message.text, *enclosure.span(1)), (pos, enclosure.end())
-    found = _PASSAGE.match(message.view, pos, end)
+    found = _PASSAGE.match(message.view, pos, _end_of_item(message, pos, end))
     assert found
     return found.span(1), (pos, found.end())
+
+
+def _end_of_item(message: Message, pos: int, end: int) -> int:
+    """What an item of a list brings in ends at that list's next item."""
+    item = _ITEM.match(message.view, message.view.rfind("\n", 0, pos) + 1, pos)
+    later = _ITEM.finditer(message.view, pos, end) if item else ()
+    alike = (each for each in later if item and each[1] == item[1] and each[2] == item[2])
+    return next((max(pos, each.start() - 1) for each in alike), end)
 
 
 def exhibit_after(message: Message, pos: int) -> tuple[Span, bool]:
@@ -56,8 +66,9 @@ def exhibit_after(message: Message, pos: int) -> tuple[Span, bool]:
     (first, _), span = passage_after(message, pos)
     if not (message.text[first - 1] in " \t" or message.scan_line(first, span[1]).begin("bullet")):
         return span, False
-    margin = _AT_MARGIN.search(message.text, first, span[1])
-    return (pos, margin.start() if margin else span[1]), True
+    runs_on = "\n" not in message.text[pos:first]  # then a line at the margin may be only wrapped
+    margin = (_NEXT_SENTENCE if runs_on else _AT_MARGIN).search(message.text, first, span[1])
+    return (pos, margin.start() if margin else span[1]), not (margin and runs_on)
 
 
 def text_shown(clause: Clause) -> Span | None:
@@ -148,6 +159,8 @@ def _arguments(clause: Clause) -> Meant:
 
     def note() -> None:
         message.arguing, message.topic.shown = True, False
+        # A verdict in gratuitous arguments is an opinion, unless a judge has pasted them into an essay.
+        message.drafting |= bool(clause.node.get("Gratuitous")) and not (message.answers_own_case and message.passages)
         if gratuitous:
             message.pending.arguments = clause.start
 

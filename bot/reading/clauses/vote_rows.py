@@ -93,7 +93,9 @@ def _bare_row(clause: Clause) -> Meant:
     """A pasted row, whose vote may come on the next line or at the end of a remark."""
     message, named = clause.message, clause.node.get("Listed")
     assert named
-    if not named.get("Numbered") and clause.node.get("cells"):
+    if clause.sentence.words[clause.whole.start - 1] == "and" or (
+        clause.node.get("cells") and not named.get("Numbered")
+    ):
         return None
     try:
         numbers = listed(clause, named)
@@ -214,7 +216,9 @@ def _tally(_: Clause) -> Meant:
 
 def _for_voters(clause: Clause, candidate: Candidate) -> Candidate:
     """After "I vote as follows" on someone's behalf, or as a change, the rows are that player's, or changes."""
-    pending = clause.message.pending
+    pending, earlier = clause.message.pending, clause.message.done(Vote)
+    if earlier and earlier[-1].by and not (pending.voters or clause.by):
+        raise Unclear("It is not clear on whose behalf it is done.")
     clause.by = next(iter(pending.voters), None) or clause.by
     votes = [replace(each, change=pending.changing) for each in candidate.actions if isinstance(each, Vote)]
     return replace(candidate, actions=votes)

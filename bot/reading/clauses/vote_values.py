@@ -79,6 +79,8 @@ def _test(clause: Clause, words: Words, then: Choice) -> tuple[Votes | Outcome |
     """The test, and whether the condition denies it."""
     unsettled = Unsettled(text=words.typed), False
     found = words.are("vote_test")
+    if found is None and words.find("after_a_condition"):
+        raise Unclear("It is not clear where the condition ends.")
     if found is None:
         return unsettled
     [test] = found.parts

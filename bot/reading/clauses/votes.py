@@ -50,6 +50,8 @@ def cast(clause: Clause, subjects: Subjects, *, change: bool = False) -> Candida
         doubt.proposals = doubt.proposals or (numbers if subjects.scope == "listed" else ())
         raise
     change = change or bool(node.get("Replacing"))
+    if clause.words(clause.whole).find("if_not_yet") and _voted_on(clause):
+        raise Unclear("It is not clear which of the earlier ballots are to stand.", proposals=_voted_on(clause))
     model = Vote(choice=choices[0][0], proposals=numbers, scope=subjects.scope, of_class=subjects.of_class)
     votes = [replace(model, choice=c, times=n, change=change, bonus=bool(node.get("Bonus"))) for c, n in choices]
     return _on_known_proposals(clause, votes) if subjects.scope == "listed" else Candidate(actions=votes)
@@ -246,11 +248,15 @@ def _change(clause: Clause) -> Meant:
 @meaning("Vote_retraction", makes=RetractVote, fronted=ON)
 def _retraction(clause: Clause) -> Meant:
     node, message = clause.node, clause.message
+    if any(each.name == "Authored" for named in node.within("Listed") for each in named.parts[1:]):
+        raise Unclear("It is not clear whether it retracts a proposal, or a vote on it.")
     subjects = named_subjects(clause)
     if subjects is None and not clause.followed_by("finished") and clause.followed_by("on"):
         raise Unclear("It is not clear which proposal is meant.", proposals=_voted_on(clause))
     if subjects is None and node.get("Every", "Plural"):
         quoted = () if node.get("Every") else tuple(quoted_proposals(message))
+        if not quoted and any(clause.actor in poll.ballots for poll in clause.game.state.live_polls()):
+            raise Unclear("It is not clear whether it takes in the open polls too.")
         subjects = Subjects(quoted) if quoted else Subjects((), "all")
     subjects = subjects or _unnamed(clause)
     if subjects.scope != "listed":

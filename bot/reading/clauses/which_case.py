@@ -2,7 +2,7 @@
 
 import re
 
-from bot.game.actions import Ref
+from bot.game.actions import CallCase, Ref
 from bot.game.court.referents import cases_that_fit
 from bot.game.descriptions import Cases
 from bot.game.state import Case
@@ -92,6 +92,8 @@ def implied_case(clause: Clause, own: list[Case]) -> Ref | None:
     message = clause.message
     if message.topic.case is not None:
         return message.topic.case
+    if message.done(CallCase) and not message.answers_own_case:
+        raise Unclear("It is not clear whether it is about the case that the message calls.")
     mine, context = list(map(ref_of, own)), cases_in_context(message)
     likely = [ref for ref in context if ref in mine] or context or mine
     if len(likely) > 1:

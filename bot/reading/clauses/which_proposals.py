@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from bot.game.state import Proposal
+from bot.game.state import Proposal, Status
 from bot.reading.clause import Clause
 from bot.reading.message import Message
 from bot.reading.referents import (
@@ -79,6 +79,14 @@ def numbered(clause: Clause, node: Node) -> tuple[int, ...]:
         raise Unnamed
     if not 0 < len(numbers) <= _MOST_IN_RANGE:
         raise Unclear(f"{first} to {last} is not a range of proposals.")
+    known = clause.game.proposal(numbers[0]) if (owner := node.get("Owner")) and owner.get("player") else None
+    if (
+        owner
+        and known
+        and not clause.game.pack.proposals.anonymous
+        and clause.person(owner) not in (known.author, *known.coauthors)
+    ):
+        raise Unclear(f"Proposal {known.id} is not {clause.person(owner)}'s.", proposals=numbers)
     if title := node.get("quoted", "title", "aside"):
         proposal = by_title(clause.message, title.value)
         if proposal is None and title.name == "aside" and clause.sentence.ways("finished", title.end):
@@ -170,6 +178,9 @@ def _without(clause: Clause, numbers: tuple[int, ...], exceptions: tuple[int, ..
 
 def _all(clause: Clause, node: Node) -> Subjects:
     exceptions = _exceptions(clause, node)
+    is_any_decision = clause.says(node, "decision", "decisions") and not node.get("proposal")
+    if is_any_decision and any(poll.status == Status.VOTING for poll in clause.game.state.live_polls()):
+        raise Unclear("It is not clear whether it takes in the open polls too.")
     if node.get("Unvoted"):
         return Subjects(exceptions or (), "unvoted")
     if (numbers := _some_of_the_open(clause, node)) is not None:
@@ -187,7 +198,7 @@ def _some_of_the_open(clause: Clause, node: Node) -> tuple[int, ...] | None:
     several = len(batches) > 1 and message.game.pack.proposals.opened == "distribution" and not every_open
     if node.get("Of_batch") and several and len(opened := {proposals[n].opened for n in quoted if n in proposals}) == 1:
         return tuple(number for number, proposal in proposals.items() if proposal.opened in opened)
-    pointing = node.get("Pointing") and (quoted or len(message.topic.proposals) > 1)
+    pointing = node.get("Pointing") and (quoted or message.topic.proposals)
     between_rows = quoted and not every_open and rows_in(message, message.neighbour(1)) and message.neighbour(-1)
     if pointing or between_rows or node.of("number") not in (None, len(proposals)):
         return _these(clause, node)
@@ -228,6 +239,7 @@ def this_proposal(clause: Clause, below: bool = False) -> tuple[int, ...]:
     if numbers := message.topic.row or message.topic.proposals or (() if below else row_above(message)):
         return numbers
     named = named_in(message, message.behind(clause.start, _RECENT)) or quoted_proposals(message, below)
+    named = named if below else list(dict.fromkeys([*named, *named_in(message, message.neighbour(-1))]))
     if len(named) == 1 or (not named and (named := list(in_its_thread(message) or the_one_at_a_time(message)))):
         return (named[0],)
     likely = named or mentioned_in(message, message.letter.subject) or list(open_proposals(message))

@@ -1,5 +1,7 @@
 """A clause that names no matter is about the one in hand, unless unread words may have turned to another."""
 
+from itertools import takewhile
+
 from bot.game.actions import (
     Action,
     Assign,
@@ -21,12 +23,15 @@ from bot.reading.message import Message
 from bot.reading.referents import named_in, row_above
 from bot.reading.sentence import Words
 
+_ON_ONE_MATTER = ("Ballot", "Endorsing", "Support", "Objection")
 _RECENT = 600  # characters before the clause
 
 
 def against_antecedent(clause: Clause) -> str | None:
     """Why the clause may be about another matter than the one that it was taken to mean."""
     message, actions = clause.message, clause.candidate.actions
+    if actions and clause.node.name in _ON_ONE_MATTER and _follows_several(clause) and not _names_its_matter(clause):
+        return "It names nothing, and follows actions on several matters."
     start = max(message.block.start, message.topic.since, clause.start - _RECENT)
     if not (actions and message.view[start : clause.start].strip()) or _names_its_matter(clause):
         return None
@@ -35,6 +40,14 @@ def against_antecedent(clause: Clause) -> str | None:
             said = shortened(words.typed, QUOTED_IN_REASON)
             return f'It names nothing, and may be about what "{said}" speaks of.' if is_another else None
     return None
+
+
+def _follows_several(clause: Clause) -> bool:
+    message, own = clause.message, clause.candidate.actions[0]
+    earlier = list(takewhile(lambda each: each is not own, message.actions[message.settled :]))
+    if isinstance(own, Vote):
+        return own.scope == "listed" and len({each.proposals for each in earlier if isinstance(each, Vote)}) > 1
+    return len({each.described for each in earlier if isinstance(each, Support | Object)}) > 1
 
 
 def _names_its_matter(clause: Clause) -> bool:

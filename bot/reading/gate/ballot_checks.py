@@ -4,7 +4,7 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from bot.game.actions import Action, RetractVote, Vote
+from bot.game.actions import Action, CastBallot, RetractVote, Vote
 from bot.game.moves import Option
 from bot.reading.doubts import ask, unclear_bearing, withdraw
 from bot.reading.message import Message
@@ -42,6 +42,9 @@ def check_earlier_ballots(message: Message) -> None:
         earlier = [number for number in proposals.keys() - named if proposals[number].ballots.get(voter)]
         if len(own) == 1 and not message.done(RetractVote):  # it can only mean other than the earlier ones
             message.actions[message.actions.index(rest)] = unvoted
+        elif len(own) == 1:
+            retracted = [n for each in message.done(RetractVote) if each.scope == "listed" for n in each.proposals]
+            message.actions[message.actions.index(rest)] = replace(rest, proposals=(*rest.proposals, *retracted))
         elif earlier and message.game.pack.voting.second_ballot != "fails" and not message.done(RetractVote):
             message.drop([rest])
             options = [Option("The earlier ballots stand", (unvoted,)), Option("It is on those too", (rest,))]
@@ -73,7 +76,7 @@ def repeat_rows(message: Message) -> None:
     """The rows under "I vote as follows, and act on behalf of Larch to vote the same way" are cast for each."""
     voters = message.pending.voters
     if len(voters) > 1:
-        cast = [vote for vote in message.done(Vote) if vote.by == voters[0]]
+        cast = [each for each in message.actions if isinstance(each, Vote | CastBallot) and each.by == voters[0]]
         message.actions += [replace(vote, by=voter) for voter in voters[1:] for vote in cast]
 
 

@@ -12,6 +12,7 @@ from bot.game.actions import (
     Deregister,
     Judge,
     Object,
+    Other,
     Propose,
     Recuse,
     Register,
@@ -55,14 +56,11 @@ def check_message(message: Message) -> None:
     if message.done(Judge):
         _check_judgements(message)
     leave_out_doubted(message)
-    if pending.ballot and not _deals_with(message, Vote):
-        ask(message, message.lines(*pending.ballot), "It announces votes, and none can be read.", (), Vote)
+    _check_announced(message)
     if not (message.done(Recuse) or _deals_with(message, Judge)):
         _ask_for_verdict(message)
     if joining := pending.joining or _first_words(message):
         _check_joining(message, joining)
-    if pending.barred:
-        ask(message, message.lines(*pending.barred[1]), "It bars a player, and calls no case after that.", (), CallCase)
     if pending.draft:
         _check_draft(message, pending.draft)
     unclear_replies.check_replies(message)
@@ -80,6 +78,17 @@ def check_message(message: Message) -> None:
         keep_titles(message)
 
 
+def _check_announced(message: Message) -> None:
+    """Ask about whatever the sender announced, and did not go on to do."""
+    pending = message.pending
+    if pending.ballot and not _deals_with(message, Vote):
+        ask(message, message.lines(*pending.ballot), "It announces votes, and none can be read.", (), Vote)
+    if any(pending.voters) and not (message.doubts or any(action.by for action in message.actions)):
+        ask(message, message.lines(0, len(message.text)), "It is not clear what is done on another's behalf.")
+    if pending.barred:
+        ask(message, message.lines(*pending.barred[1]), "It bars a player, and calls no case after that.", (), CallCase)
+
+
 def _drop_repeats(message: Message) -> None:
     """An answer that is given twice running is meant once. So is an action that is both resent and typed again."""
     answers = (pair for pair in pairwise(message.actions) if isinstance(pair[1], Support | Object))
@@ -91,7 +100,8 @@ def _drop_repeats(message: Message) -> None:
 
 def _check_particulars(message: Message) -> None:
     """Unread words, wherever they stand, may give the nearest proposal an adoption index, a coauthor or a title."""
-    for span, _, _ in message.passages:
+    logged = [message.span_of(each.lines) for each in message.done(Other)] if message.done(Propose) else []
+    for span in [*(each.span for each in message.passages), *logged]:
         if not (proposals := message.done(Propose)):
             return
         words, line = message.scan_line(*span), message.line(span[0])
@@ -160,9 +170,13 @@ def _deals_with(message: Message, kind: type[Action]) -> bool:
 
 def _disowned_in_subject(message: Message) -> tuple[Span, str] | None:
     subject = message.letter.subject.lower()
-    if message.nesting or not ("behalf" in subject or "draft" in subject) or message.subject.find("reply_mark"):
+    if message.nesting or not any(word in subject for word in ("behalf", "draft", "s vote", "s ballot")):
         return None
-    for_another = message.subject.find("On_behalf") and not any(action.by for action in message.actions)
+    if message.subject.find("reply_mark"):
+        return None
+    named = message.subject.find("whose_actions")
+    is_own = named and named.of("player") == message.sender_name
+    for_another = named and not is_own and not any(action.by for action in message.actions)
     bears = for_another or (message.done(Vote) and is_draft(message))
     return ((0, 0), "It is not clear how the subject line bears on it.") if bears else None
 
@@ -233,7 +247,8 @@ def _take_arguments(message: Message, start: int) -> None:
         text = message.text[start if message.done(Argue) else min(each.span[0] for each in within) : end].strip()
         start_line = message.text.rfind("\n", start, min(each.span[0] for each in within))
         heading = message.text[start:start_line].strip(" .\n") if start_line > 0 and not message.done(Argue) else ""
-        message.passages = [passage for passage in message.passages if not any(passage is each for each in within)]
+        prose = {id(each) for each in within if not (each.words and each.words.find("deed_in_arguments"))}
+        message.passages = [passage for passage in message.passages if id(passage) not in prose]
         for at, action in enumerate(message.actions):
             if isinstance(action, CallCase):
                 message.actions[at] = replace(action, arguments=f"{heading}\n{text}".strip())

@@ -12,6 +12,7 @@ from bot.game.actions import (
     Judge,
     Object,
     Other,
+    Perform,
     Propose,
     Register,
     Stand,
@@ -20,7 +21,7 @@ from bot.game.actions import (
     Vote,
 )
 from bot.game.ballot_choices import Word
-from bot.game.descriptions import Intents
+from bot.game.descriptions import Holder, Intents, Players
 from bot.game.moves import Option
 from bot.reading.clause import Clause, any_tracked
 from bot.reading.doubts import ask, ask_about, decisions_of, unclear_bearing, withdraw
@@ -52,6 +53,9 @@ def against(run: Sequence[Clause], lead: Words, remarks: Sequence[Words]) -> str
     for clause in run:
         free, its = clause.candidate.free, clause.candidate.actions
         if free and its and (reason := _against_free_words(free, its)):
+            return reason
+        rest = Words(clause.sentence, clause.node.start, clause.sentence.count)
+        if free and not clause.by and (reason := _bearing(rest, "acting_for")):
             return reason
     if not lead or lead.are("quiet_lead"):
         return None
@@ -97,6 +101,8 @@ def against_remark(message: Message, remark: Words, actions: Sequence[Action]) -
         return _bearing(remark, "in_some_role")
     if isinstance(actions[-1], Custom) and (remark.begin("completing") or remark.find("a_count")):
         return _bearing(remark, "completing") or _bearing(remark, "a_count")
+    if remark.begin("for_a_player") or (_sweeps(actions) and remark.words[0] == "about"):
+        return unclear_bearing(remark.typed)
     if _may_say_which(message, remark, actions[-1]):
         return unclear_bearing(remark.typed)
     outside, inside = remark.parted()
@@ -123,6 +129,9 @@ def _may_say_which(message: Message, remark: Words, action: Action) -> bool:
             return True
     else:
         said = {action.asset} if isinstance(action, Transfer | Destroy) else set()
+    if isinstance(action, Transfer) and isinstance(action.described, Holder) and (named := remark.find("only_names")):
+        holder = message.game.officer(action.described.office)
+        return not holder or holder.name != named.of("player")
     pack = message.game.pack
     groups = {*pack.personal_currencies, *(each.group for each in pack.currencies.values() if each.group)}
     return bool(said & groups and remark.find("a_kind"))
@@ -147,7 +156,13 @@ def _bearing(words: Words, rule: str) -> str | None:
 
 
 def _sweeps(actions: Sequence[Action]) -> bool:
-    return any(isinstance(each, Vote) and (each.scope != "listed" or len(each.proposals) > 2) for each in actions)
+    """Whether any of them takes in all of something, so that further words may make an exception."""
+    return any(
+        (isinstance(each, Vote) and (each.scope != "listed" or len(each.proposals) > 2))
+        or (isinstance(each, Transfer | Destroy) and each.amount == "all")
+        or (isinstance(each, Transfer) and isinstance(each.described, Players))
+        for each in actions
+    )
 
 
 def _another_vote(message: Message, words: Words, actions: Sequence[Action]) -> str | None:
@@ -250,7 +265,7 @@ def ask_if_acting(message: Message, words: Words, beside: Sequence[Action]) -> b
     sign = words.find("acting")
     if sign and not _last_phrase(words.until(sign.start)).find("not_now") and words.words[-1] != "?":
         kind = sign.parts[0].name
-    elif beside and words.start and words.find("Comma_deed"):
+    elif beside and words.start and (words.find("Comma_deed") or _has_another_object(words, beside[-1])):
         kind = "Deed"
     else:
         cast = {each.choice for each in beside if isinstance(each, Vote)}
@@ -266,6 +281,14 @@ def ask_if_acting(message: Message, words: Words, beside: Sequence[Action]) -> b
     about = _KINDS.get(kind.partition("_")[0], Other)
     ask_about(message, _as_a_vote(message, words) if about is Vote else _as_an_action(words, about), words.span, about)
     return True
+
+
+def _has_another_object(words: Words, action: Action) -> bool:
+    """As in "for the hat, and Ada for the soup", but not in "thanks to Bo and Ada"."""
+    found = None if isinstance(action, Other | Perform) else words.find("another_object")
+    return bool(
+        found and not words.until(found.start).find("in_a_list") and not words.since(found.start).find("telling")
+    )
 
 
 def _last_phrase(words: Words) -> Words:
