@@ -5,7 +5,7 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from bot.game.actions import Action, Destroy, Judge, Object, Register, Vote
+from bot.game.actions import Action, Custom, Deactivate, Destroy, Judge, Object, Other, Register, Vote
 from bot.game.moves import Option
 from bot.reading.clause import MEANINGS, WAVERING, Candidate, Clause, Meant, any_tracked
 from bot.reading.clauses import compound, conditions, deputies, pack_actions, which_poll
@@ -134,7 +134,7 @@ def _meant(message: Message, sentence: Sentence, whole: Node, previous: Clause |
         if not clause.candidate.talk:
             clause.candidate.actions = _as_said(clause, clause.candidate.actions)
             which_poll.keep_off_proposals(clause)
-            _check_text_is_free(clause)
+            _check_text(clause)
     except Unnamed:
         return None
     except Unclear as doubt:
@@ -183,6 +183,9 @@ def _check_scope(clause: Clause) -> None:
         raise Unnamed  # it only gives a purpose, or completes a noun such as "intent"
     if previous is None:
         return
+    is_open = previous.makes in (Other, Custom) and previous.words(previous.node).find("supposed_in_text")
+    if is_open and before[:2] == [",", "i"]:
+        raise Unclear("It may be part of the words before it.")
     if any(each.start < previous.node.start for each in previous.whole.all("Times")):
         raise Unclear("It is not clear whether it is repeated too.")
     if not previous.by and any(each.start >= node.end for each in whole.all("On_behalf")) and "i" not in before:
@@ -195,11 +198,16 @@ def _check_scope(clause: Clause) -> None:
         raise Unclear("It is not clear whether the condition before it applies to it.")
 
 
-def _check_text_is_free(clause: Clause) -> None:
-    """A text below a sentence belongs to one of its clauses."""
-    takes, taken = clause.candidate.takes, clause.previous.candidate.takes if clause.previous else None
-    if takes and taken and takes[0] < taken[1] and any_tracked(clause.candidate.actions):
+def _check_text(clause: Clause) -> None:
+    """A text below a sentence belongs to one of its clauses. With no marks round it, it holds no later action."""
+    message, candidate = clause.message, clause.candidate
+    takes, taken = candidate.takes, clause.previous.candidate.takes if clause.previous else None
+    if not (takes and any_tracked(candidate.actions)):
+        return
+    if taken and takes[0] < taken[1]:
         raise Unclear("It is not clear which of the actions the text below belongs to.")
+    if clause.unclear_end and not candidate.inner and message.words(*takes).since(1).find("later_action"):
+        raise Unclear("It is not clear where its text ends.")
 
 
 def _has_infinitive(clause: Clause) -> bool:
@@ -229,6 +237,7 @@ def _as_said(clause: Clause, actions: Sequence[Action]) -> Sequence[Action]:
     mood = _with_own_verb(clause).whole
     wished = mood.get("Wish") and not (actions and isinstance(actions[0], Register))  # any clear wish (rule 869)
     bound = mood.get("Must") and not (actions and isinstance(actions[0], Object | Judge))
-    if wished or bound or mood.get("Trying") or (mood.get("Request") and clause.message.letter.forum):
+    is_a_reason = mood.get("Subjectless") and Deactivate in map(type, actions) and clause.followed_by("and_so")
+    if wished or bound or is_a_reason or mood.get("Trying") or (mood.get("Request") and clause.message.letter.forum):
         raise Unclear("It is not said for certain.", options=[Option(shortened(clause.typed(whole)), tuple(actions))])
     return conditions.provided(clause, actions)

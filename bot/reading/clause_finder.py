@@ -272,8 +272,6 @@ class ClauseFinder:
             message.topic.condition = action.provided or message.topic.condition
             if isinstance(action, Vote | RetractVote) and action.scope == "listed":
                 message.topic.proposals = action.proposals
-            elif isinstance(action, Propose):
-                message.topic.proposals = ()
         if candidate.doubt or any_tracked(candidate.actions):
             message.topic.row, message.topic.remark = (), None
         message.pending.submitting |= (

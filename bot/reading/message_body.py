@@ -135,5 +135,6 @@ def _read_comments(message: Message, start: int, end: int, since: int | None = N
             bears = signs.against_remark(message, words, actions) if since is not None else None
             if reason := bears or (words.find("taking_back") and signs.TAKEN_BACK):
                 withdraw(message, actions, comment.span(), reason, "It stands as first written")
+        signs.note_disowning(message, words, comment.span())
         if words:
             message.passages.append(Passage(comment.span(), words))

@@ -161,7 +161,8 @@ def take(message: Message, move: Move, moves: list[Move]) -> None:
         message.passages.append(Passage(move.span))
         return
     actions = [replace(each, by=None if move in own else move.mover) for each in move.readings]
-    if reason := _doubt(message, move, own or moves) or (words.find("taking_back") and signs.TAKEN_BACK):
+    shown = recording.SHOWN if message.topic.shown or start < message.topic.introduced[0] else None
+    if reason := shown or _doubt(message, move, own or moves) or (words.find("taking_back") and signs.TAKEN_BACK):
         ask(message, lines, reason, [Option(_label(each), (each,)) for each in actions], Custom)
         return
     recording.record(message, actions, lines)

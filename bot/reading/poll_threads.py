@@ -58,6 +58,8 @@ def likeliest(message: Message, offset: int, fitting: list[Poll]) -> list[OnPoll
     named = [each for each in clues(message, offset) if each]
     if not named:
         return [about(poll) for poll in fitting]
+    if len(named) > 1 and _spoken_of(message, message.behind(offset, _RECENT)) and named[0][0] not in named[1]:
+        named = [named[0] + named[1]]  # the sender's own words may only mention another than the thread's
     likely = [each for each in named[0] if poll_of(message.game, each) in fitting] or named[0]
     for clue in named[1:]:
         likely = [each for each in likely if each in clue] or likely

@@ -17,8 +17,9 @@ from bot.reading.proposal_headers import (
 )
 from bot.reading.sentence import Words
 from bot.reading.unclear import Unclear
-from bot.text.delimiters import inside
+from bot.text.delimiters import HIDDEN, inside
 from bot.text.parser import Node
+from bot.text.titles import same_title
 from bot.text.words import Span
 
 _TEXT_LINE = re.compile(r"(?<![^\S\n])[^\S\n]*+\S[^\n]*+|\S[^\n]*+")
@@ -142,7 +143,7 @@ class Layout:
             return False
         line = self._words(start, end)
         is_labelled = line.begin("unknown_field") and not line.begin("begins_a_text")
-        return is_labelled or (self.text[self.pos - 1] == ":" and line.begin("listed_name"))
+        return is_labelled or line.begin("listed_name")
 
     def _divides(self, fence: str, pos: int) -> bool:
         """Whether the text may go on past the rule that ends here: words come straight after it, and then another."""
@@ -189,7 +190,7 @@ class Layout:
             except Unclear as doubt:
                 draft.doubt = draft.doubt or doubt
             except Remarked:
-                draft.unread.append(line)
+                draft.unread.append((line[0], max(line[1], self.pos)))  # a header may be wrapped
             draft.headed = True
 
     def _header(self, draft: Draft, start: int, end: int) -> bool:
@@ -244,7 +245,7 @@ class Layout:
         """The end of a long field's second line. It stands above the next field, or plainly goes on from the first."""
         start, second_end = self.line(end)
         after = self.line(second_end)
-        between = start == end + 1 and after[0] == second_end + 1 and "{" not in self.text[start:second_end]
+        between = start == end + 1 and after[0] == second_end + 1 and not {*"{["} & {*self.text[start:second_end]}
         is_full = end - first > _FULL_LINE and self.text[start : start + 1].islower()
         goes_on = start == end + 1 and (is_full or (self.text[end - 1] == "," and self.text[start].isspace()))
         is_field = self._is_header(start, second_end) or self._words(start, second_end).begin("unknown_field")
@@ -268,8 +269,10 @@ class Layout:
         if first[0] < within.end and (
             within._is_header(*first) or EMPHASISED.fullmatch(self.text[slice(*first)].strip())
         ):
-            draft.headed = False
+            draft.headed, title = False, draft.title
             within._headers(draft)
+            if title and not same_title(title, draft.title or ""):
+                draft.doubt = draft.doubt or Unclear("The proposal is given more than one title.")
         draft.body, draft.delimited = (within.pos, within.end), True
         draft.end = closing[1] if closing and fenced else end
         return True
@@ -299,7 +302,11 @@ class Layout:
         """Where an indented text ends, if the sender goes on at the margin in words that no proposal would have."""
         first = self.text.rfind("\n", 0, self.line(self.pos)[0]) + 1
         indented = _INDENTED.match(self.text, first, self.end)
-        if not indented or self._words(*self.line(indented.end())).begin("goes_on_with_text"):
+        if (
+            not indented
+            or indented[0].rstrip().endswith("]")
+            or self._words(*self.line(indented.end())).begin("goes_on_with_text")
+        ):
             return None
         rest = self.message.words(indented.end(), min(self.end, indented.end() + _REMARKS))
         is_own = self.message.block.end - indented.end() <= _REMARKS or rest.find("own_deed")
@@ -343,7 +350,8 @@ class Layout:
             after = self.line(end)
             return after[0] == self.end or self._is_header(*after) or self._signs_off(*after)
         line, new_paragraph = self._words(start, end), start > last + 1
-        if line.begin("next_proposal") or (new_paragraph and line.begin("submitting_another")):
+        may_begin = self.message.view[start] != HIDDEN and (new_paragraph or not self.text[last - 1].isalpha())
+        if may_begin and (line.begin("next_proposal") or (new_paragraph and line.begin("submitting_another"))):
             return True
         set_apart = new_paragraph or not self.text[start].isalnum() or line.are("own_name")
         return bool(set_apart) and self._signs_off(start, end)

@@ -1,8 +1,11 @@
 """The two cases in which a quotation counts: "TTttPF" (this time to the public forum), and copying a ballot."""
 
+import re
+
 from bot.reading.layout.blocks import Role, unquoted
 from bot.reading.message import Message
 
+_SIGNED = re.compile(r"^> ?(?:-{1,2}|~) ?(\w.{0,30})\s*\Z", re.M)
 _DEEPEST = 3  # under a reminder from someone else, the sender's words are two levels down
 
 
@@ -33,6 +36,8 @@ def _peeled(message: Message, author: str | None) -> str:
         if block.role is Role.ATTRIBUTION:
             kept = author is None or message.author_in(block) in (None, author)
         text = message.text[block.start : block.end]
+        signer = _SIGNED.search(text) if author and block.role is Role.QUOTE else None
+        kept = kept and (not signer or message.names.find(signer[1]) in (None, author))
         own_marks = min(1, unquoted(text)[0])  # a copy under a header has none, so any in it are of earlier mail
         for line in text.split("\n")[: block.last - block.first + 1]:
             depth, words = unquoted(line)

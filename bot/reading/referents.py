@@ -96,11 +96,20 @@ def _last_row(message: Message, quotation: str) -> tuple[int, ...]:
     if not rows:
         return ()
     number, start = rows[-1]
-    further = [line for line in quotation[start:].split("\n")[1:] if any(map(str.isalnum, line))]
+    row, *below = quotation[start:].split("\n")
+    further = [line for line in below if any(map(str.isalnum, line))]
+    if len(rows) > 1 and _is_prose(message, row, number):
+        return ()
     if any(_heads_another(message, line, number) for line in further):
         return ()
     heads_its_text = quotation[start:].lstrip()[:2].upper() in ("ID", "PR")
     return (number,) if len(rows) == 1 or heads_its_text or len(further) < 3 else ()
+
+
+def _is_prose(message: Message, row: str, number: int) -> bool:
+    """Whether the line is a sentence that only begins with the number, as one in another proposal's text may."""
+    proposal = message.game.proposal(number)
+    return row.rstrip().endswith(".") and not (proposal and {*title_words(proposal.title)} & {*title_words(row)})
 
 
 def _heads_another(message: Message, line: str, number: int) -> bool:

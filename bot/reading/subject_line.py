@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from bot.game.actions import Other, Propose
 from bot.game.moves import Option
-from bot.reading.clauses.proposals import as_proposal, begins_instruction, recites
+from bot.reading.clauses.proposals import as_proposal, begins_instruction, doubt_of_text, recites
 from bot.reading.clauses.shown_texts import is_draft
 from bot.reading.doubts import ask
 from bot.reading.gate import recording
@@ -12,6 +12,7 @@ from bot.reading.message import Message
 from bot.reading.proposal_headers import Draft, Remarked, read_title_line
 from bot.reading.proposal_layout import Layout
 from bot.reading.unclear import Unclear
+from bot.text.titles import same_title
 
 
 def titled_by_subject(message: Message) -> Message:
@@ -34,17 +35,17 @@ def titled_by_subject(message: Message) -> Message:
     except Unclear as doubt:
         draft.doubt = doubt
     proposal, lines = as_proposal(whole, draft), whole.lines(0, draft.end or len(message.text))
+    draft.doubt = draft.doubt or doubt_of_text(whole, proposal, delimited=draft.delimited)
     acts = [action for action in message.actions if not isinstance(action, Other)]
     if not (proposal.text or draft.doubt):
         return message
     rules = message.game.pack.ruleset
     braces_wrap = not any(opener.startswith("{") for opener, _ in (*rules.comments, *rules.self_deleting))
     covers_a_text = braces_wrap and "\n\n{" in proposal.text and proposal.text.endswith("}")
-    if (
-        draft.doubt
-        or acts
-        or (not draft.delimited and (covers_a_text or whole.scan(proposal.text[:200]).begin("opens_a_letter")))
-    ):
+    opening = whole.scan(proposal.text[:200])
+    is_live = any(same_title(each.title, proposal.title or "") for each in message.live_proposals)
+    is_a_letter = covers_a_text or opening.begin("opens_a_letter") or (is_live and not opening.begin("begins_a_text"))
+    if draft.doubt or acts or (is_a_letter and not draft.delimited):
         reason = draft.doubt.reason if draft.doubt else "It may be a proposal's text, or the sender's own words."
         options = [Option("It is all the proposal's text", (proposal,)), Option("It is no proposal", tuple(acts))]
         ask(whole, lines, reason, options * (not draft.doubt), Propose)
@@ -53,6 +54,8 @@ def titled_by_subject(message: Message) -> Message:
         rest = whole.read_part(message.text[draft.end :], whole.line(draft.end))
         recording.record(whole, rest.actions, lines)
         whole.doubts, whole.unread = rest.doubts, rest.unread
+        if rest.pending.draft:
+            ask(whole, rest.lines(*rest.pending.draft), "It may be a further proposal.", (), Propose)
     return whole
 
 

@@ -19,6 +19,8 @@ def _goods(clause: Clause, node: Node) -> tuple[str, Amount]:
         raise Unclear(f'"{clause.typed(node)}" gives two amounts.')
     if not clause.by and clause.words(node).find("of_another"):
         raise Unclear("It speaks of another's assets, and does not say that it is on that player's behalf.")
+    if clause.words(node).begin("the_ones"):
+        raise Unclear("It is not clear how many are meant.")
     if near := node.get("near_currency"):
         raise Unclear(
             "It does not name a currency that the game has.", repairs=[(clause.sentence.span(near), near.value)]
@@ -81,6 +83,15 @@ def _transfer(clause: Clause) -> Meant:
     clause.by = clause.principal(node)
     goods = [_goods(clause, each) for each in node.all("Goods")]
     transfers = _payees(clause, payees)
+    assets = [asset for asset, _ in goods]
+    if len({*assets}) < len(assets) or len({*map(clause.person, payees.all("Payee"))}) < len(payees.all("Payee")):
+        raise Unclear("It may give the same amount, or the same payee, twice over.")
+    source = node.get("Source")
+    is_mine = source and clause.says(source, "me", "myself", "my")
+    if (source and bool(is_mine) == bool(clause.by)) or (
+        clause.by and payees.get("Everyone") and clause.says(payees, "me")
+    ):
+        raise Unclear("It is not clear who pays whom.")
     is_own = clause.by and any(each.to == clause.by for each in transfers)
     if clause.previous and (is_own or clause.says(payees, "other")):
         raise Unclear("It is not clear who pays whom.")
@@ -124,6 +135,8 @@ def _payee_below(clause: Clause) -> Meant:
         and clause.message.text[: clause.start].rstrip(" ").endswith("\n\n")
         and listing.items
     ):
+        return None
+    if listing.items and clause.words(clause.node).are("signing_off"):
         return None
     models = [each for each in listing.model if isinstance(each, Transfer)]
     transfers = [

@@ -12,10 +12,13 @@ from bot.reading.clauses.which_case import cases_in_context, implied_case, named
 from bot.reading.message import Message
 from bot.reading.sentence import Words
 from bot.reading.unclear import Unclear
+from bot.text.delimiters import COMMENT
 from bot.text.parser import Node
 from bot.text.words import Span, squeeze
 
 _PARAGRAPH = re.compile(r"\s*+(?:[-=~*`]{3,}+\s*+)?((?s:.+?))(?=\n[ \t]*+(?:\n|[-=~*`]{3})|\s*\Z)")
+_COMMENT_FIRST = re.compile(f": ?{COMMENT}")
+_GOES_ON_BELOW = re.compile(r"\n++(?>(?:[ \t>].*\n++)+)[a-z]")  # past a quotation that is set out in it
 _MOST_STATEMENTS = 30
 _ABOVE = 900  # characters
 
@@ -34,7 +37,7 @@ def _call(clause: Clause) -> Meant:
     if statements is None:
         return None
     if not _are_clear(clause, statements):
-        clause.unclear_end = not statements or any(each.endswith(":") for each in statements)
+        clause.unclear_end |= not statements or any(each.endswith(":") for each in statements)
         return Candidate(doubt=Unclear("The statement of the case is not clear."), takes=takes)
     barred = {clause.person(each) for each in clause.whole.within("Barred")}
     barred |= {*(message.pending.barred or ())[:1]}
@@ -84,8 +87,11 @@ def _are_clear(clause: Clause, statements: list[str]) -> bool:
         for each in statements
     ):
         return False
+    if not node.get("Quoted") and _COMMENT_FIRST.search(message.view, clause.start, clause.end + 3):
+        return False
     if bare := node.get("statement"):
-        return not clause.words(bare).since(bare.start + 1).find("running_on")
+        clause.unclear_end = bool(_GOES_ON_BELOW.match(message.text, sentence.span(bare)[1]))
+        return not clause.unclear_end and not clause.words(bare).since(bare.start + 1).find("running_on")
     return not (sentence.words[node.end] == "," and len(statements[-1].split()) < 3)
 
 
@@ -217,4 +223,6 @@ def _retraction(clause: Clause) -> Meant:
     if case and clause.says(case, "latest", "recent", "last"):
         return [RetractCase(described=Cases(which="latest"))]
     ref = implied_case(clause, own)
+    if ref is not None and case and clause.says(case, "my") and message.game.case(ref) not in own:
+        raise Unclear("It is not clear which case is meant.")
     return [RetractCase(described=Cases()) if ref is None else RetractCase(case=ref)]

@@ -5,6 +5,7 @@ from bot.game.elections.finding import decided_poll
 from bot.reading.clause import Candidate, Clause, Meant, meaning
 from bot.reading.clauses.shown_texts import passage_after
 from bot.reading.poll_threads import clues
+from bot.reading.unclear import Unclear
 from bot.text.words import squeeze
 
 
@@ -18,6 +19,8 @@ def _claim(clause: Clause) -> Meant:
         return None
     if node.name == "Claim_label" and sentence.ways("about_claims", node.end):
         return None
+    if node.name == "Claim_label" and not sentence.ways("after_claim", node.end):
+        raise Unclear("It may make a claim of error, or only speak of one.")
     start = sentence.tokens.offset(max(sentence.ends("claim_begins", node.end)))
     if start >= sentence.tokens.offset(sentence.count):
         start = passage_after(message, start)[0][0]

@@ -1,5 +1,6 @@
 """Actions that hold others: repeats, lists of things to do, transactions, and mail that is sent again."""
 
+import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -9,10 +10,15 @@ from bot.game.moves import Option
 from bot.game.procedures.custom_actions import MOST_REPEATS
 from bot.reading.clause import Candidate, Clause, Meant, meaning
 from bot.reading.clauses.shown_texts import exhibit_after, passage_after
+from bot.reading.layout.blocks import Role
 from bot.reading.limits import PastLimit
+from bot.reading.message import Message
 from bot.reading.quoted_mail import read_quoted
+from bot.reading.sentence import Words
 from bot.reading.unclear import Unclear
 from bot.text.parser import Node
+
+_SPILT = re.compile(r"^>.{55,}\w\n[a-z\d]\Z", re.M)
 
 
 def count_of(clause: Clause, times: Node) -> int:
@@ -115,6 +121,11 @@ def _resending(clause: Clause) -> Meant:
     if message.pending.resent or clause.node.get("Retyped"):
         return Candidate(closes=True, then=note)
     if quoted := read_quoted(message, message.sender_name):
+        if Words(clause.sentence, 0, clause.sentence.count).find("limiting") or _is_cut_off(message):
+            option = Option("All of it counts", tuple(quoted.actions))
+            return Candidate(
+                doubt=Unclear("It is not clear which of the quoted words count.", options=[option]), then=note
+            )
         return Candidate(actions=quoted.actions, inner=quoted, then=note)
     if another := read_quoted(message, None):
         option = Option("The quoted actions are the sender's own", tuple(another.actions))
@@ -122,3 +133,9 @@ def _resending(clause: Clause) -> Meant:
             doubt=Unclear("It sends someone else's words to the public forum.", options=[option]), then=note
         )
     return Candidate(then=note)
+
+
+def _is_cut_off(message: Message) -> bool:
+    """Whether a quotation ends in mid-sentence, so that its last words may have lost their mark."""
+    quotations = (block for block in message.blocks if block.role is Role.QUOTE)
+    return any(_SPILT.search(message.text, max(0, block.end - 200), block.end + 1) for block in quotations)

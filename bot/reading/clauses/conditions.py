@@ -66,7 +66,8 @@ def _test(clause: Clause, fact: Node) -> tuple[Owns | Is | HoldsOffice | HasVote
     if fact.name == "Has_voted":
         return HasVoted(proposal=int(fact.of("id")), word=fact.of("vote")), False
     if fact.name == "Holding":
-        said = caseless(clause.typed(how)) if (how := fact.get("Compared")) else "at least"
+        how, plainly = fact.get("Compared"), "exactly" if fact.of("number") == 0 else "at least"
+        said = caseless(clause.typed(how)) if how else plainly
         compared: Any = _COMPARISONS.get(said, said)
         amount = 1 if fact.of("number") is None else fact.of("number")
         return Owns(currency=fact.of("currency"), compared=compared, amount=amount), clause.says(fact, "no") and not how

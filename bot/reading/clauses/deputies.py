@@ -8,7 +8,7 @@ from bot.game.actions import Action, Forewarn, Report
 from bot.reading.clause import Candidate, Clause, Meant, any_tracked, meaning
 from bot.reading.clauses.shown_texts import text_shown
 from bot.reading.message import Passage
-from bot.reading.unclear import Unnamed
+from bot.reading.unclear import Unclear, Unnamed
 
 
 def _office(clause: Clause) -> str | None:
@@ -25,6 +25,8 @@ def as_deputy(clause: Clause, actions: Sequence[Action]) -> Sequence[Action]:
     if claim and not claim.get("office") and any(each.start == claim.end for each in clause.whole.all("In_poll")):
         raise Unnamed  # in "by deputisation for the Herald", the office is the deputy's and names no election
     temporarily = clause.says(clause.whole, "temporarily", "temporary")
+    if not temporarily and "temporar" in clause.message.view[clause.start : clause.message.block.end].lower():
+        raise Unclear("It is not clear whether the deputisation is temporary.")
     return [replace(each, deputising=True, deputy_for=_office(clause), temporarily=temporarily) for each in actions]
 
 
@@ -34,7 +36,10 @@ def _warning(clause: Clause) -> Meant:
     if clause.game.pack.deputies is None or clause.words(clause.node).find("method"):
         return None
     rest = clause.node.get("rest")
-    return [Forewarn(office=clause.node.of("office"), text=clause.typed(rest).strip(" ,.") if rest else "")]
+    warning = Forewarn(office=clause.node.of("office"), text=clause.typed(rest).strip(" ,.") if rest else "")
+    if rest and clause.words(rest).find("more_than_a_warning"):
+        return Candidate(actions=[warning], doubt=Unclear("It may warn of a further office, or go on to act."))
+    return [warning]
 
 
 @meaning("Deputys_report", makes=Report)

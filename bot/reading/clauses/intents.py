@@ -55,7 +55,12 @@ def _intent(clause: Clause) -> Meant:
         return Candidate(doubt=Unclear("It is not clear what is intended by which method."), takes=takes)
     if not found or clause.sentence.ways("from_a_thing", found[0].end):  # only a plan
         return Candidate(talk=True)
-    if words.begin("Times"):
+    is_set_off = found[0].start <= rest.start or clause.sentence.is_mark(found[0].start - 1)
+    if not is_set_off and (
+        words.until(found[0].start).find("subordinate") or clause.sentence.words[found[0].end] == "for"
+    ):
+        raise Unclear("It is not clear whether it gives the intent's own method.")
+    if words.since(words.start + (words.words[0] == ",")).begin("Times"):
         raise Unclear("It is not clear whether it tables one intent or several.")
     method, count = _METHODS[found[0].name], found[0].of("decimal")
     start, end = found[0].start, max(clause.sentence.ends("whose_support", found[0].end), default=found[0].end)
@@ -69,8 +74,6 @@ def _intent(clause: Clause) -> Meant:
     if not text:
         raise Unclear("It does not say what is intended.")
     n = count if count is not None else Decimal(1) if method in ("objection", "support") else None
-    if takes and not clear and message.words(*takes).since(1).find("deed_in_arguments"):
-        return Candidate(doubt=Unclear("It is not clear where the intent's text ends."), takes=takes)
     clause.unclear_end = not clear or bool(not takes and words.find("deeds_below") and "{" not in text)
     intents = [
         Intend(text=deed, method=method, n=n, action=_action(clause, deed))
@@ -178,6 +181,9 @@ def _one(clause: Clause, kind: Answer, described: Intents) -> Intents:
 
 def _described(clause: Clause, kind: Answer, node: Node | None) -> Intents | None:
     """The intents that a match of `Intents` describes. None stands for the one that this message has just tabled."""
+    is_quoted = node and clause.says(node, "above", "below", "quoted") and _in_quotation(clause.message)
+    if is_quoted and clause.message.topic.intent and not clause.previous and not (node and node.get("Every_intent")):
+        raise _which_one(clause, kind, [])
     if node is None or node.get("This_intent"):
         return _implied(clause, kind, below=bool(node and clause.says(node, "below")))
     if every := node.get("Every_intent"):
@@ -211,7 +217,10 @@ def _has_all(intent: Intent, said: frozenset[str]) -> bool:
 def _every(clause: Clause, kind: Answer, node: Node) -> Intents:
     message, owner = clause.message, node.get("Owner")
     pointing = node.get("Quoted_here") or clause.says(node, "these", "those", "them")
-    if clause.sentence.ways("excepting_next", node.end):
+    besides = clause.says(node, "other") and any(
+        isinstance(each, Support | Object | Intend) for each in message.actions
+    )
+    if besides or clause.sentence.ways("excepting_next", node.end):
         raise Unclear("It is not clear which intents are left out.")
     both = clause.says(node, "both")
     are_the_only_two = both and len(clause.game.state.intents) == 2 and not (pointing and message.quotations())
@@ -356,6 +365,8 @@ def _performance(clause: Clause) -> Meant:
     if follows_an_action and is_bare:
         if tail.since(clause.whole.start).find("taking_back"):
             return None  # the gate asks about the action that it changes
+        raise Unclear(_NO_ANTECEDENT)
+    if message.actions and not named and tail.begin("in_what_way"):
         raise Unclear(_NO_ANTECEDENT)
     # "I support, and do so because ..." may only go on about the support. "I support and do so" is a set phrase.
     set_phrase = clause.previous and clause.sentence.words[clause.whole.start] == "and" and tail.begin("set_off_reason")

@@ -19,7 +19,8 @@ from bot.reading.clauses.shown_texts import exhibit_after, text_shown
 from bot.reading.context import Context
 from bot.reading.message import Message
 from bot.reading.phrasings import OWN, Saying
-from bot.reading.sentence import Sentence
+from bot.reading.proposal_layout import Layout
+from bot.reading.sentence import Sentence, Words
 from bot.reading.slots.pack_slots import BELOW, FREE
 from bot.reading.unclear import Unclear
 from bot.text.enclosures import Delimiters
@@ -125,6 +126,8 @@ def _custom(clause: Clause) -> Meant:
     if has_performed and words.words[-1] == "it":
         return None  # "I resolve this intent and ratify it" does one thing
     custom = Custom(name=name, values=dict(sorted(values)), askable=rules.confirm is not None)
+    if clause.by and clause.says(clause.node, "my", "myself") and message.sender_name not in repr(values):
+        raise Unclear(f'It is not clear whether "my" means the sender or {clause.by}.')
     if rules.find:
         quoted = squeeze(" ".join(message.quotations()[:1]))[:_MOST_QUOTED]
         custom = replace(custom, about=Items(entry=message.answered, quoted=quoted or None))
@@ -151,11 +154,9 @@ def _quotes_an_unknown_item(clause: Clause, custom: Custom) -> bool:
 
 def _with_texts(clause: Clause, custom: Custom) -> Candidate | None:
     """With the text that is set out below it, and with its deed read. None if such a text is wanted and lacking."""
-    message, blanks, candidate = clause.message, clause.game.pack.blanks, Candidate()
+    message, blanks, candidate = clause.message, clause.game.pack.blanks, Candidate(free=_words_to_weigh(clause))
     values = dict(custom.values)
     for node in _free(clause.sentence, clause.node.parts):
-        if blanks[node.name.removeprefix(OWN)].takes == "words":  # the `rest` may hold any deed, as a pledge does
-            candidate.free = clause.words(node)
         if node.end == clause.node.end and (span := text_shown(clause)):
             values[node.name.removeprefix(OWN)], candidate.takes = f"{node.value}\n{_set_out(message, span)}", span
     for name, said in custom.values.items():
@@ -165,6 +166,8 @@ def _with_texts(clause: Clause, custom: Custom) -> Candidate | None:
                     return None
                 candidate.takes, clear = exhibit_after(message, clause.end)
                 said, clause.unclear_end = _set_out(message, candidate.takes), not clear
+                if Layout(message, candidate.takes[1], max(candidate.takes[1], message.block.end)).begins_here():
+                    raise Unclear("It is not clear which of the texts below belong to it.")
             elif clause.after.find("text_follows") and BRACED not in clause.words(clause.node).words:
                 return None  # the quoted words may be only the title of the text that follows
             if not (text := dedent(str(said)).strip()):
@@ -173,6 +176,20 @@ def _with_texts(clause: Clause, custom: Custom) -> Candidate | None:
             if blanks[name].takes == "deed":
                 values[name], custom = True, replace(custom, deed=_deed(clause, text, blanks[name].stand_ins))
     return replace(candidate, actions=[replace(custom, values=values)])
+
+
+def _words_to_weigh(clause: Clause) -> Words | None:
+    """The free words that may hide something else. What is promised after a "to" or a "that" may hold any deed."""
+    sentence, blanks = clause.sentence, clause.game.pack.blanks
+    free = _free(sentence, clause.node.parts)
+    if any(node.end < clause.node.end and sentence.ways("Repeats", node.end) for node in free):
+        raise Unclear("It is not clear whether the action is repeated.")
+    weighed = [
+        node
+        for node in free
+        if blanks[node.name.removeprefix(OWN)].takes == "words" or not sentence.ways("before_a_promise", node.start - 1)
+    ]
+    return Words(sentence, weighed[0].start, weighed[-1].end) if weighed else None
 
 
 def _set_out(message: Message, span: Span) -> str:

@@ -20,6 +20,7 @@ from bot.reading.unclear import Unclear, Unnamed
 from bot.text.parser import Node
 
 IN = ("In_poll",)
+_MAY_SIGN = "It is not clear whether the last name is a choice or a signature."
 _PLACES = {"first": 1, "second": 2, "third": 3, "fourth": 4, "fifth": 5, "1st": 1, "2nd": 2, "3rd": 3}
 
 
@@ -34,7 +35,7 @@ def _entry(clause: Clause, words: Words, node: Node) -> str | Endorse:
 def _name(clause: Clause, node: Node) -> str:
     if node.get("stranger") or node.get("Pronoun"):
         raise Unclear(f'Nobody on the roster is called "{(node.of("stranger") or "that")[:60]}".')
-    return str(node.of("player") or clause.actor)
+    return str(node.of("player") or clause.message.sender_name)
 
 
 def _ranking(clause: Clause, words: Words, node: Node) -> Choice:
@@ -44,6 +45,10 @@ def _ranking(clause: Clause, words: Words, node: Node) -> Choice:
     if words.sentence is clause.sentence and (stranger := next((n for n in nodes if n.get("stranger")), None)):
         clause.person(stranger)  # it raises Unclear, with the names that may have been meant
     entries = [_entry(clause, words, each) for each in _in_order(clause, words, nodes, start=1 + endorsed_first)]
+    sender, polls = clause.message.sender_name, clause.game.state.live_polls()
+    signs = entries[1:] and entries[-1] == sender and words.sentence.begins_line(nodes[-1].start)
+    if signs and not any(sender in poll.options for poll in polls):
+        raise Unclear(_MAY_SIGN)
     if endorsed_first:
         entries.insert(0, _entry(clause, words, node))
     lone = entries[0] if len(entries) == 1 else None
@@ -199,9 +204,7 @@ def _ballot_below(clause: Clause) -> Meant:
         return None
     _, gap, last = clause.message.text[takes[0] : takes[1]].rpartition("\n\n")
     if gap and clause.message.scan(last).are("signing_off"):
-        return Candidate(
-            doubt=Unclear("It is not clear whether the last name is a choice or a signature."), takes=takes
-        )
+        return Candidate(doubt=Unclear(_MAY_SIGN), takes=takes)
     return Candidate(actions=_ballots(clause, choice, change=bool(clause.node.get("to_change"))), takes=takes)
 
 
@@ -216,6 +219,7 @@ def _row(clause: Clause) -> Meant:
         or any(isinstance(each, CastBallot | Vote) for each in message.actions)
         or clause.says(clause.node, "vote")
         or said.get("ranking")
+        or clause.node.get("Poll")
     )
     if not is_voting or not (announced or (in_thread(clause) and not message.actions)):
         return None

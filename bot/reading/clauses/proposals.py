@@ -8,11 +8,11 @@ from bot.game.actions import Action, Propose, RetractProposal
 from bot.game.moves import Option
 from bot.reading.clause import Candidate, Clause, Meant, any_tracked, meaning
 from bot.reading.clauses.shown_texts import is_draft
-from bot.reading.layout.blocks import Role
+from bot.reading.layout.blocks import Role, without_marks
 from bot.reading.message import Message, Passage
 from bot.reading.proposal_headers import Draft, read_particulars
 from bot.reading.proposal_layout import Layout
-from bot.reading.referents import awaits_proposal
+from bot.reading.referents import awaits_proposal, rows_in
 from bot.reading.unclear import Unclear
 from bot.text.parser import Node
 from bot.text.tokens import BRACED, QUOTED
@@ -25,9 +25,11 @@ _MOST_CHAT = 8  # lines between "I submit the following." and the proposal
 _LONGEST_TITLE = 80
 _LAST_LINES = re.compile(r"(?:(?<=\n\n)|(?<=[.!]\n)(?=I ))(?=\S)")
 _AT_MARGIN = re.compile(r"\n\n(\w[^\n]*+(?>(?:\n\S[^\n]*+)*))")
+_BREAKS_OFF = re.compile(r":\Z|\A[^\n]{0,60}\w\n\{(?s:.*)\}\Z")  # at a colon, or above what may be the real text
+_DRAFT_TAG = re.compile(r"[(\[](?:draft|proto)[)\]]", re.I)
 _LABELLED = re.compile(r"^\w[\w ()-]{1,16}:.*", re.M)
 _SAYS_I = re.compile(r"\b[Ii]\s")
-_UNSIGNED = re.compile(r"\s*+--\n\n(?s:.{1,300})")  # two dashes and a gap may only divide the text
+_UNSIGNED = re.compile(r"\s*+--\n(?s:.{1,300})")  # two dashes may only divide the text
 _TITLE_LIKE = re.compile(r"\s*+(\w[^\n]{0,60}\w)([\"”]?)\n\n++[ \t]*+(?=\S)")
 _AFTERWORD = 600  # characters; a longer ending is the proposal's own
 
@@ -174,12 +176,7 @@ def proposed(clause: Clause, draft: Draft) -> Candidate:
     """The proposal in a draft that has been read."""
     message = clause.message
     proposal = as_proposal(message, draft)
-    if (proposal.title or "").lower().endswith(("(draft)", "(proto)")):
-        draft.doubt = draft.doubt or Unclear("It may be only a draft.")
-    if _has_stray_header(message, proposal, delimited=draft.delimited):
-        draft.doubt = draft.doubt or Unclear(_STRAY_HEADER)
-    if not (draft.delimited or message.scan(proposal.text[:_LONGEST_TITLE]).begin("opens_a_text")):
-        draft.doubt = draft.doubt or Unclear("It is not clear where the proposal's text begins.")
+    draft.doubt = draft.doubt or doubt_of_text(message, proposal, delimited=draft.delimited)
     if proposal.title is None:
         _check_first_line(message, draft)
     if draft.doubt or not proposal.text:
@@ -197,6 +194,16 @@ def proposed(clause: Clause, draft: Draft) -> Candidate:
         message.passages += [Passage(span) for span in draft.unread]
 
     return Candidate(actions=actions, doubt=doubt, takes=(clause.end, max(clause.end, draft.end)), then=note)
+
+
+def doubt_of_text(message: Message, proposal: Propose, *, delimited: bool) -> Unclear | None:
+    if _DRAFT_TAG.search(proposal.title or ""):
+        return Unclear("It may be only a draft.")
+    if _has_stray_header(message, proposal, delimited=delimited):
+        return Unclear(_STRAY_HEADER)
+    if not (delimited or message.scan(proposal.text[:_LONGEST_TITLE]).begin("opens_a_text")):
+        return Unclear("It is not clear where the proposal's text begins.")
+    return None
 
 
 def _check_first_line(message: Message, draft: Draft) -> None:
@@ -217,7 +224,7 @@ def _has_stray_header(message: Message, proposal: Propose, *, delimited: bool) -
 
 
 def _may_be_a_header(message: Message, line: str) -> bool:
-    return bool(message.scan(line[:_LONGEST_TITLE]).begin("stray_header"))
+    return bool(message.scan(line[:_LONGEST_TITLE]).begin("opening_header"))
 
 
 def proposed_from(clause: Clause, start: int) -> Candidate:
@@ -279,16 +286,18 @@ def _without_afterword(message: Message, draft: Draft) -> tuple[list[Action], Un
     if last > 0 and end - last < _AFTERWORD and not _goes_on_with_text(message, last, end):
         draft.unread.append((last, end))  # it is kept in the text, and shown in case it is not meant to be
     before_headers = not draft.headed and Layout(message, end).has_headers()
-    if whole.text.endswith(":") or (before_headers and len(whole.text.split()) < 4):
+    is_a_remark = len(whole.text.split()) < 4 or whole.text.startswith(("[", "("))
+    if _BREAKS_OFF.search(whole.text) or (before_headers and is_a_remark):
         return [], Unclear("The proposal has no delimiters, and its text seems to break off.")
     return [whole], None
 
 
 def _own_mail_again(message: Message, start: int, end: int) -> int | None:
     """Where the sender may take up their own mail again: with an action at the margin, or a further inline reply."""
-    quotations = [block.start for block in message.blocks if block.role is Role.QUOTE]
-    if quotations and quotations[0] < start and (within := [each for each in quotations if start < each < end]):
-        return within[0]
+    quotations = [block for block in message.blocks if block.role is Role.QUOTE]
+    for block in (each for each in quotations if start < each.start < end):
+        if quotations[0].start < start or rows_in(message, without_marks(message.text[block.start : block.end])):
+            return block.start
     paragraphs = (found.span(1) for found in _AT_MARGIN.finditer(message.view, start + 1, end))
     own = (span for span in paragraphs if _SAYS_I.search(message.view, *span) and message.words(*span).find("own_deed"))
     return next((span[0] for span in own if message.text[start : span[0]].strip()), None)

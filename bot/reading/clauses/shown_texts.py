@@ -79,7 +79,7 @@ def text_shown(clause: Clause) -> Span | None:
     if colon is None and clause.after.words[:1] == [":"] and clause.words(clause.node).find("text_announced"):
         return clause.after.span  # it runs on from the colon
     if colon is None and not (rest.find("text_announced") and message.sets_out_a_text(rest.span[1])):
-        clause.unclear_end = clause.node.name in ("Pledge", "Custom") and bool(rest.find("deeds_below"))
+        clause.unclear_end = bool(rest.find("deeds_below"))
         return None
     span, clear = exhibit_after(message, sentence.span(colon)[1] if colon else rest.span[1])
     clause.unclear_end = not clear

@@ -17,6 +17,7 @@ from bot.text.near import slips
 from bot.text.parser import Node
 
 ON = ("About",)
+_WHICH = "It is not clear which proposal is meant."
 _CHANGING = ("revote", "re-vote", "recast")
 
 
@@ -242,6 +243,7 @@ def _copy(clause: Clause) -> Meant:
 def _change(clause: Clause) -> Meant:
     every = clause.node.get("Every")
     subjects = named_subjects(clause) or (Subjects((), "voted") if every else _unnamed(clause))
+    _check_old_vote(clause, subjects)
     return cast(clause, subjects, change=True)
 
 
@@ -250,9 +252,14 @@ def _retraction(clause: Clause) -> Meant:
     node, message = clause.node, clause.message
     if any(each.name == "Authored" for named in node.within("Listed") for each in named.parts[1:]):
         raise Unclear("It is not clear whether it retracts a proposal, or a vote on it.")
+    if message.done(Vote) and clause.words(node).find("an_earlier_one") and not node.within("Listed"):
+        raise Unclear("It is not clear whether it takes back the votes just cast.", proposals=_voted_on(clause))
     subjects = named_subjects(clause)
+    _check_old_vote(clause, subjects)
+    if subjects is None and clause.says(node, "any") and clause.followed_by("voting_anew"):
+        return [RetractVote(proposals=row)] if (row := row_above(message)) else Candidate(doubt=Unclear(_WHICH))
     if subjects is None and not clause.followed_by("finished") and clause.followed_by("on"):
-        raise Unclear("It is not clear which proposal is meant.", proposals=_voted_on(clause))
+        raise Unclear(_WHICH, proposals=_voted_on(clause))
     if subjects is None and node.get("Every", "Plural"):
         quoted = () if node.get("Every") else tuple(quoted_proposals(message))
         if not quoted and any(clause.actor in poll.ballots for poll in clause.game.state.live_polls()):
@@ -265,6 +272,15 @@ def _retraction(clause: Clause) -> Meant:
         raise Unclear(f"No proposal numbered {unknown[0]} is open for voting.", proposals=_voted_on(clause))
     replacement: list[Action] = [*cast(clause, subjects).actions] if node.get("Value") else []
     return [RetractVote(proposals=subjects.numbers), *replacement]
+
+
+def _check_old_vote(clause: Clause, subjects: Subjects | None) -> None:
+    """In "my AGAINST vote", the old value may be all that tells which proposal is meant."""
+    node = clause.node
+    is_stated = node.get("Old", "vote") or clause.says(node, "endorsement")
+    may_narrow = clause.message.done(Vote) or (subjects and subjects.scope != "listed")
+    if is_stated and may_narrow and not clause.whole.within("Listed"):
+        raise Unclear(_WHICH, proposals=_voted_on(clause))
 
 
 def _unnamed(clause: Clause) -> Subjects:

@@ -71,6 +71,11 @@ def _named(clause: Clause, node: Node) -> Ref | None:
         if aside and cases_in(clause.message, aside.value) != [number]:
             clause.remarks.append(aside)
         return int(number)
+    if owner := (node.get("Owner") or node).of("player"):
+        theirs = [case for case in clause.game.state.cases.values() if owner in (case.caller, case.judge)]
+        if len(theirs) != 1:
+            raise Unclear(f"It is not clear which case of {owner}'s is meant.")
+        return ref_of(theirs[0])
     if which := node.get("Which_of_two"):
         linked = sorted(case.id or 0 for case in clause.message.cases_of(clause.actor))
         if len(linked) != 2 or not {*linked} <= {*cases_in_context(clause.message)}:
@@ -91,6 +96,9 @@ def implied_case(clause: Clause, own: list[Case]) -> Ref | None:
     """
     message = clause.message
     if message.topic.case is not None:
+        quoted = cases_in_context(message) if clause.says(clause.node, "above", "below", "quoted") else []
+        if quoted and message.topic.case not in quoted:
+            raise Unclear("It is not clear whether it is about the quoted case, or the one just spoken of.")
         return message.topic.case
     if message.done(CallCase) and not message.answers_own_case:
         raise Unclear("It is not clear whether it is about the case that the message calls.")

@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from bot.game.actions import Distribute, Propose, Resolve
 from bot.game.state import Proposal, Status
 from bot.reading.clause import Clause
 from bot.reading.message import Message
@@ -139,10 +140,15 @@ def _ordinal(clause: Clause, node: Node) -> tuple[int, ...]:
     if (
         len({each.opened for each in proposals.values()}) != 1
         or count > len(numbers)
+        or len(_just_named(clause)) not in (0, 1, len(numbers))
         or len(quoted) not in (0, 1, len(numbers))
     ):
         raise Unclear(f'It is not clear which proposals "{clause.typed(node)}" are.', proposals=numbers)
     return tuple(numbers[:count] if clause.says(node, "first") else numbers[-count:])
+
+
+def _just_named(clause: Clause) -> list[int]:
+    return named_in(clause.message, clause.message.behind(clause.start, _RECENT))
 
 
 def _of_two(clause: Clause, former: bool) -> tuple[int, ...]:
@@ -198,7 +204,8 @@ def _some_of_the_open(clause: Clause, node: Node) -> tuple[int, ...] | None:
     several = len(batches) > 1 and message.game.pack.proposals.opened == "distribution" and not every_open
     if node.get("Of_batch") and several and len(opened := {proposals[n].opened for n in quoted if n in proposals}) == 1:
         return tuple(number for number, proposal in proposals.items() if proposal.opened in opened)
-    pointing = node.get("Pointing") and (quoted or message.topic.proposals)
+    points = node.get("Pointing") or clause.words(node).words == ["each"]
+    pointing = points and (quoted or message.topic.proposals or len(_just_named(clause)) > 1)
     between_rows = quoted and not every_open and rows_in(message, message.neighbour(1)) and message.neighbour(-1)
     if pointing or between_rows or node.of("number") not in (None, len(proposals)):
         return _these(clause, node)
@@ -217,7 +224,7 @@ def _these(clause: Clause, node: Node) -> tuple[int, ...]:
         votes = [vote for vote in message.votes_here() if vote.scope == "listed"]
         spoken = tuple(dict.fromkeys(number for vote in votes for number in vote.proposals))
     numbers = quoted if len(spoken) < 2 or (quoted and clause.says(node, "above", "below")) else spoken
-    numbers = numbers or tuple(mentioned_in(message, message.behind(clause.start, _RECENT)))
+    numbers = numbers or tuple(_just_named(clause))
     wanted = node.of("number") or (2 if both else len(numbers))
     if not numbers and both:
         numbers = tuple(open_proposals(message))
@@ -236,9 +243,11 @@ def this_proposal(clause: Clause, below: bool = False) -> tuple[int, ...]:
         return (in_lead[0],)
     if (submitted := message.just_submitted) is not None:
         return (submitted,)
+    if any(isinstance(each, Propose | Distribute | Resolve) for each in message.actions[message.settled :][-1:]):
+        raise Unclear("It is not clear whether it is about the proposal just dealt with.")
     if numbers := message.topic.row or message.topic.proposals or (() if below else row_above(message)):
         return numbers
-    named = named_in(message, message.behind(clause.start, _RECENT)) or quoted_proposals(message, below)
+    named = _just_named(clause) or quoted_proposals(message, below)
     named = named if below else list(dict.fromkeys([*named, *named_in(message, message.neighbour(-1))]))
     if len(named) == 1 or (not named and (named := list(in_its_thread(message) or the_one_at_a_time(message)))):
         return (named[0],)

@@ -9,7 +9,9 @@ from bot.game.actions import (
     Activate,
     Argue,
     CallCase,
+    Custom,
     Deregister,
+    Destroy,
     Judge,
     Object,
     Other,
@@ -36,6 +38,7 @@ from bot.reading.gate.ballot_checks import (
 from bot.reading.gate.unread import SHORTEST_ESSAY, unread_in
 from bot.reading.layout.blocks import Role, unquoted
 from bot.reading.message import Message, Passage
+from bot.reading.quoted_mail import read_quoted
 from bot.reading.referents import open_proposals
 from bot.reading.sentence import Words
 from bot.text.words import Span
@@ -50,6 +53,7 @@ def check_message(message: Message) -> None:
     if pending.disowned:
         withdraw(message, message.actions, *pending.disowned, "It stands as written")
     _check_particulars(message)
+    _check_fees(message)
     check_ballots(message)
     check_the_rest(message)
     check_earlier_ballots(message)
@@ -93,9 +97,23 @@ def _drop_repeats(message: Message) -> None:
     """An answer that is given twice running is meant once. So is an action that is both resent and typed again."""
     answers = (pair for pair in pairwise(message.actions) if isinstance(pair[1], Support | Object))
     message.drop([second for first, second in answers if unplaced([first]) == unplaced([second])])
-    quoted = message.pending.quoted
+    quoted, resent = message.pending.quoted, message.pending.resent
     typed = unplaced(each for each in message.actions if not any(each is other for other in quoted)) if quoted else []
-    message.drop(each for each, same in zip(quoted, unplaced(quoted), strict=True) if same in typed)
+    own = (message.words(block.start, block.end) for block in message.blocks if typed and block.role is Role.OWN)
+    if not any(words.find("once_more") for words in own):
+        message.drop(each for each, same in zip(quoted, unplaced(quoted), strict=True) if same in typed)
+    kinds = {type(each) for each in typed} - {Vote}  # two ballots that differ have a check of their own
+    alike = [each for each in message.actions if type(each) in kinds and any(each is other for other in quoted)]
+    if resent and alike:
+        withdraw(message, alike, resent, "The sender's own words may take its place.", "It counts too")
+
+
+def _check_fees(message: Message) -> None:
+    """An action of the pack's takes its own fee, so one that is paid for nothing beside it may be that same fee."""
+    if any(message.game.pack.actions[each.name].cost for each in message.done(Custom)):
+        for fee in (each for each in message.done(Destroy) if not each.purpose):
+            if "fee" in message.text[slice(*(span := message.span_of(fee.lines)))]:
+                withdraw(message, [fee], span, "It may be the fee of another action here.", "It is a further fee")
 
 
 def _check_particulars(message: Message) -> None:
@@ -124,6 +142,9 @@ def _check_subject(message: Message) -> None:
     said = message.subject.since(tags.end if tags else 0)
     if said.begin("case_heading") and message.passages:
         ask(message, message.lines(*message.passages[0].span), "Its subject may call a case.", (), CallCase)
+    if said.find("resent") and not said.find("reply_mark") and (quoted := read_quoted(message, message.sender_name)):
+        options = [Option("The quoted actions count", tuple(quoted.actions))] if quoted.actions else []
+        ask(message, (1, 1), "Only its subject sends the quotation to the public forum.", options)
     if said.words[:1] == ["i"] and (actions := message.read_part(said.typed, 1).actions):
         ask(message, (1, 1), "Its only action is in the subject line.", [Option(said.typed, tuple(actions))])
 
@@ -170,7 +191,7 @@ def _deals_with(message: Message, kind: type[Action]) -> bool:
 
 def _disowned_in_subject(message: Message) -> tuple[Span, str] | None:
     subject = message.letter.subject.lower()
-    if message.nesting or not any(word in subject for word in ("behalf", "draft", "s vote", "s ballot")):
+    if message.nesting or not any(word in subject for word in ("behalf", "draft", "s vote", "s ballot", "votes ")):
         return None
     if message.subject.find("reply_mark"):
         return None
@@ -241,13 +262,13 @@ def _take_arguments(message: Message, start: int) -> None:
     barring = next((each for each in within if each.words and each.words.find("barring_sign")), None)
     if barring and any(call.barred is None for call in message.done(CallCase)):
         withdraw(message, message.done(CallCase), barring.span, "It may bar a player from the case.", "It bars nobody")
-    if further := next((each for each in within if each.words and each.words.are("further_statement")), None):
+    if further := next((each for each in within if each.words and each.words.begin("further_statement")), None):
         ask(message, message.lines(*further.span), "It may be the statement of a further case.", (), CallCase)
     if within:
         text = message.text[start if message.done(Argue) else min(each.span[0] for each in within) : end].strip()
         start_line = message.text.rfind("\n", start, min(each.span[0] for each in within))
         heading = message.text[start:start_line].strip(" .\n") if start_line > 0 and not message.done(Argue) else ""
-        prose = {id(each) for each in within if not (each.words and each.words.find("deed_in_arguments"))}
+        prose = {id(each) for each in within if not (each.words and each.words.find("later_action"))}
         message.passages = [passage for passage in message.passages if id(passage) not in prose]
         for at, action in enumerate(message.actions):
             if isinstance(action, CallCase):

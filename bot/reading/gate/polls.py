@@ -1,5 +1,7 @@
 """What can be told about elections and polls only at the end of a message."""
 
+from itertools import pairwise
+
 from msgspec.structs import replace
 
 from bot.game.actions import CallVoters, CastBallot, Conclude, OnPoll, OpenPoll, Other, Stand, Vote
@@ -30,6 +32,10 @@ def account_for_ballots(message: Message) -> None:
         message.pending.ballot = None
     if ballots:
         _forget_rankings(message)
+    for first, second in pairwise(message.done(CastBallot)):
+        is_same_poll = (first.office, first.case, first.by) == (second.office, second.case, second.by)
+        if is_same_poll and first.choice and second.choice not in (None, first.choice) and not second.change:
+            withdraw(message, [first, second], message.span_of(second.lines), "It gives two ballots in one poll.")
 
 
 def check_thread(message: Message) -> None:

@@ -101,6 +101,8 @@ def settle(run: Sequence[Clause], lead: Words, tail: Words, doubt: str | None) -
         and (whole.words[-1] == ":" or run[0].by)
     ):
         message.pending.doubted = reason
+    if _is(run[-1], Other, Custom) and whole.find("text_above"):
+        message.pending.disowned = whole.span, "It is not clear which of the words above are only a text."
     beside = actions[-1].lines if actions else None
     for words in (lead, *remarks):
         understood = not words or words.are("quiet_lead" if words is lead else "courteous")

@@ -4,11 +4,12 @@ from msgspec.structs import replace
 
 from bot.game.actions import Lines, Other
 from bot.game.moves import Option
-from bot.reading.doubts import ask
-from bot.reading.gate.signs import MAYBE_A_VOTE
+from bot.reading.doubts import ask, withdraw
+from bot.reading.gate.signs import MAYBE_A_VOTE, TAKEN_BACK
 from bot.reading.layout.blocks import Role
 from bot.reading.message import Message
 
+_AFTERTHOUGHT = 300  # characters
 _UNMARKED = "It has no quote marks, and may be a quotation or the sender's own words."
 
 
@@ -24,11 +25,14 @@ def _check_closing(message: Message, at: int) -> None:
     block = message.blocks[at]
     start = message.text.find("\n", block.start + 1, block.end)
     words = message.text[start : block.end] if start > 0 else ""
+    signature, _, below = message.text[block.start : block.end].strip().partition("\n\n")
+    if below and message.scan(below[:_AFTERTHOUGHT]).find("taking_back"):
+        withdraw(message, message.actions[-1:], (block.start, block.end), TAKEN_BACK, "It stands as first written")
     if words.strip() not in ("", message.sender_name) and message.scan(words).find("may_act"):
         message.enter(at)
         part = message.read_part(words, message.line(start))
-        # In a signature, that is more likely a slogan.
-        part.doubts[:] = [doubt for doubt in part.doubts if doubt.reason != MAYBE_A_VOTE]
+        last = block.first + signature.count("\n")  # up to there, a vote word is more likely a slogan
+        part.doubts[:] = [doubt for doubt in part.doubts if doubt.lines[0] > last or doubt.reason != MAYBE_A_VOTE]
         _ask(message, part, (block.first, block.last), f"It stands in or below a {block.role}.")
 
 

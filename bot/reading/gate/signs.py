@@ -29,6 +29,7 @@ from bot.reading.message import Kind, Message
 from bot.reading.referents import mentioned_in, open_proposals, row_above, rows_in
 from bot.reading.sentence import Words
 from bot.reading.unclear import Unclear
+from bot.text.words import Span
 
 MAYBE_A_VOTE = "It may be a vote."
 TAKEN_BACK = "What follows may take it back or change it."
@@ -101,8 +102,12 @@ def against_remark(message: Message, remark: Words, actions: Sequence[Action]) -
         return _bearing(remark, "in_some_role")
     if isinstance(actions[-1], Custom) and (remark.begin("completing") or remark.find("a_count")):
         return _bearing(remark, "completing") or _bearing(remark, "a_count")
-    if remark.begin("for_a_player") or (_sweeps(actions) and remark.words[0] == "about"):
+    if remark.begin("for_a_player") or (_sweeps(actions) and remark.since(remark.start - 1).begin("narrowed")):
         return unclear_bearing(remark.typed)
+    voting = message.game.pack.voting
+    counts = isinstance(actions[-1], Vote) and (voting.second_ballot == "adds" or voting.bonus)
+    if counts and (reason := _bearing(remark, "more_ballots")):
+        return reason
     if _may_say_which(message, remark, actions[-1]):
         return unclear_bearing(remark.typed)
     outside, inside = remark.parted()
@@ -146,6 +151,8 @@ def _against_free_words(free: Words, actions: Sequence[Action]) -> str | None:
         return "It seems to run on into a further action."
     if isinstance(action, CallCase):
         return _bearing(free, "barring_sign")
+    if isinstance(action, Custom):
+        return unclear_bearing(free.typed) if free.begin("denying") else _bearing(free, "beyond_free_words")
     own = free.since(free.start + 1).before("turn")
     return _bearing(own, "putting_off") or _bearing(free, "beyond_a_purpose") if isinstance(action, Destroy) else None
 
@@ -161,6 +168,7 @@ def _sweeps(actions: Sequence[Action]) -> bool:
         (isinstance(each, Vote) and (each.scope != "listed" or len(each.proposals) > 2))
         or (isinstance(each, Transfer | Destroy) and each.amount == "all")
         or (isinstance(each, Transfer) and isinstance(each.described, Players))
+        or (isinstance(each, Support | Object) and each.described is not None and each.described.which == "all")
         for each in actions
     )
 
@@ -188,10 +196,17 @@ def _another_verdict(words: Words, actions: Sequence[Action]) -> str | None:
     return "It gives more than one verdict." if any(found) else None
 
 
+def note_disowning(message: Message, words: Words, span: Span) -> None:
+    if words.are("draft_mark") or (not message.arguing and words.find("disowning")):
+        message.pending.disowned = (
+            span,
+            "The message says that some of it is not meant to count, or not as its sender's.",
+        )
+
+
 def ask_if_meant(message: Message, words: Words) -> bool:
     """Whether a sentence in which nothing acts has become a question."""
-    if not message.arguing and words.find("disowning"):
-        message.pending.disowned = words.span, "The message says that some of it is not meant to count."
+    note_disowning(message, words, words.span)
     if (
         words.are("lone_value")
         and not (message.actions or row_above(message))
@@ -286,9 +301,7 @@ def ask_if_acting(message: Message, words: Words, beside: Sequence[Action]) -> b
 def _has_another_object(words: Words, action: Action) -> bool:
     """As in "for the hat, and Ada for the soup", but not in "thanks to Bo and Ada"."""
     found = None if isinstance(action, Other | Perform) else words.find("another_object")
-    return bool(
-        found and not words.until(found.start).find("in_a_list") and not words.since(found.start).find("telling")
-    )
+    return bool(found and not words.until(found.start).find("in_a_list") and not words.since(found.end).find("telling"))
 
 
 def _last_phrase(words: Words) -> Words:
