@@ -7,7 +7,7 @@ from bot.reading.clause_finder import ClauseFinder, end_listing
 from bot.reading.clauses import shown_texts
 from bot.reading.clauses.which_case import names_own_case
 from bot.reading.doubts import ask, withdraw
-from bot.reading.gate import signatures, signs, unclear_replies
+from bot.reading.gate import idle_sentences, signatures, signs, unclear_replies
 from bot.reading.gate.final_checks import check_message
 from bot.reading.layout.blocks import Role
 from bot.reading.limits import LONGEST_SENTENCE
@@ -135,6 +135,6 @@ def _read_comments(message: Message, start: int, end: int, since: int | None = N
             bears = signs.against_remark(message, words, actions) if since is not None else None
             if reason := bears or (words.find("taking_back") and signs.TAKEN_BACK):
                 withdraw(message, actions, comment.span(), reason, "It stands as first written")
-        signs.note_disowning(message, words, comment.span())
+        idle_sentences.note_disowning(message, words, comment.span())
         if words:
             message.passages.append(Passage(comment.span(), words))

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from bot.game.actions import Other, Propose
 from bot.game.moves import Option
-from bot.reading.clauses.proposals import as_proposal, begins_instruction, doubt_of_text, recites
+from bot.reading.clauses.proposal_texts import as_proposal, begins_instruction, doubt_of_text, recites
 from bot.reading.clauses.shown_texts import is_draft
 from bot.reading.doubts import ask
 from bot.reading.gate import recording

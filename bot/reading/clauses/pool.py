@@ -9,7 +9,7 @@ from bot.game.post_rows import Listed, Published
 from bot.game.proposals.pool import retractable
 from bot.game.state import Proposal
 from bot.reading.clause import Candidate, Clause, Meant, meaning
-from bot.reading.clauses.proposals import proposed
+from bot.reading.clauses.proposal_texts import proposed
 from bot.reading.clauses.which_proposals import listed, numbered, titled
 from bot.reading.proposal_headers import Draft
 from bot.reading.proposal_layout import Layout

@@ -1,37 +1,31 @@
 """Submitting proposals: by a sentence, by a bare heading, or by headers that a later sentence takes up."""
 
-import re
-
 from msgspec.structs import replace
 
-from bot.game.actions import Action, Propose, RetractProposal
-from bot.game.moves import Option
-from bot.reading.clause import Candidate, Clause, Meant, any_tracked, meaning
+from bot.game.actions import Propose, RetractProposal
+from bot.reading.clause import Candidate, Clause, Meant, meaning
+from bot.reading.clauses.proposal_texts import (
+    LAST_LINES,
+    LONGEST_TITLE,
+    STRAY_HEADER,
+    begins_instruction,
+    proposed,
+    proposed_from,
+    recites,
+)
 from bot.reading.clauses.shown_texts import is_draft
-from bot.reading.layout.blocks import Role, without_marks
-from bot.reading.message import Message, Passage
+from bot.reading.message import Passage
 from bot.reading.proposal_headers import Draft, read_particulars
 from bot.reading.proposal_layout import Layout
-from bot.reading.referents import awaits_proposal, rows_in
+from bot.reading.referents import awaits_proposal
 from bot.reading.unclear import Unclear
 from bot.text.parser import Node
 from bot.text.tokens import BRACED, QUOTED
-from bot.text.words import Span, comparable
+from bot.text.words import Span
 
 _SUBMITTING = ("submit", "resubmit", "re-submit", "propose")
-_STRAY_HEADER = "Its adoption index or coauthors may be within its title or text."
 _SEVERAL = "It submits several proposals, and it is not clear where each begins."
 _MOST_CHAT = 8  # lines between "I submit the following." and the proposal
-_LONGEST_TITLE = 80
-_LAST_LINES = re.compile(r"(?:(?<=\n\n)|(?<=[.!]\n)(?=I ))(?=\S)")
-_AT_MARGIN = re.compile(r"\n\n(\w[^\n]*+(?>(?:\n\S[^\n]*+)*))")
-_BREAKS_OFF = re.compile(r":\Z|\A[^\n]{0,60}\w\n\{(?s:.*)\}\Z")  # at a colon, or above what may be the real text
-_DRAFT_TAG = re.compile(r"[(\[](?:draft|proto)[)\]]", re.I)
-_LABELLED = re.compile(r"^\w[\w ()-]{1,16}:.*", re.M)
-_SAYS_I = re.compile(r"\b[Ii]\s")
-_UNSIGNED = re.compile(r"\s*+--\n(?s:.{1,300})")  # two dashes may only divide the text
-_TITLE_LIKE = re.compile(r"\s*+(\w[^\n]{0,60}\w)([\"”]?)\n\n++[ \t]*+(?=\S)")
-_AFTERWORD = 600  # characters; a longer ending is the proposal's own
 
 
 @meaning("Submission", "Presentation", makes=Propose, fronted=("Coauthors",))
@@ -77,7 +71,7 @@ def _said_of_it(clause: Clause) -> tuple[Draft, Node | None]:
     text = next((part.get("enclosed") for part in node.all("Text")), None)
     for enclosed in node.all("Enclosed"):
         words = enclosed.of("enclosed").strip()
-        is_text = draft.title or "\n" in words or len(words) > _LONGEST_TITLE or words.endswith(".")
+        is_text = draft.title or "\n" in words or len(words) > LONGEST_TITLE or words.endswith(".")
         if clause.sentence.words[enclosed.start] == BRACED and is_text and words != draft.title:
             if text:
                 raise Unclear("It is not clear which of the texts is the proposal's.")
@@ -172,150 +166,6 @@ def _laid_out(clause: Clause, draft: Draft, start: int, several: bool) -> Candid
     )
 
 
-def proposed(clause: Clause, draft: Draft) -> Candidate:
-    """The proposal in a draft that has been read."""
-    message = clause.message
-    proposal = as_proposal(message, draft)
-    draft.doubt = draft.doubt or doubt_of_text(message, proposal, delimited=draft.delimited)
-    if proposal.title is None:
-        _check_first_line(message, draft)
-    if draft.doubt or not proposal.text:
-        return Candidate(doubt=draft.doubt or Unclear("The proposal has no text."), takes=(clause.end, draft.end))
-    actions, doubt = ([proposal], None) if draft.delimited else _without_afterword(message, draft)
-    last_line = proposal.text.rpartition("\n")[2]
-    if draft.delimited and _may_be_a_header(message, last_line):
-        start = message.text.rindex(last_line, *draft.body)
-        draft.unread.append((start, start + len(last_line)))  # it is kept in the text, and shown
-    if not draft.delimited and (unsigned := _UNSIGNED.match(message.text, draft.end)):
-        draft.unread += [unsigned.span()] * (message.sender_name not in unsigned[0])
-
-    def note() -> None:
-        message.pending.particulars = None
-        message.passages += [Passage(span) for span in draft.unread]
-
-    return Candidate(actions=actions, doubt=doubt, takes=(clause.end, max(clause.end, draft.end)), then=note)
-
-
-def doubt_of_text(message: Message, proposal: Propose, *, delimited: bool) -> Unclear | None:
-    if _DRAFT_TAG.search(proposal.title or ""):
-        return Unclear("It may be only a draft.")
-    if _has_stray_header(message, proposal, delimited=delimited):
-        return Unclear(_STRAY_HEADER)
-    if not (delimited or message.scan(proposal.text[:_LONGEST_TITLE]).begin("opens_a_text")):
-        return Unclear("It is not clear where the proposal's text begins.")
-    return None
-
-
-def _check_first_line(message: Message, draft: Draft) -> None:
-    """A short line above a gap may be a title with no label. It is kept in the text, and shown."""
-    line = _TITLE_LIKE.match(message.text, draft.body[0], max(draft.end, message.block.end))
-    if line is None or message.scan(line[1]).begin("no_title"):
-        return
-    if line.end() <= draft.body[1]:
-        draft.unread.append(line.span(1))
-    elif line[2] and not message.words(line.end(), message.block.end).are("small_talk"):
-        draft.doubt = draft.doubt or Unclear("It is not clear whether the quoted words are its title or its text.")
-
-
-def _has_stray_header(message: Message, proposal: Propose, *, delimited: bool) -> bool:
-    in_title = message.scan(proposal.title or "").find("stray_header")
-    lines = proposal.text.split("\n", 2)[:2] + ([] if delimited else _LABELLED.findall(proposal.text))
-    return bool(in_title) or any(_may_be_a_header(message, line) for line in lines)
-
-
-def _may_be_a_header(message: Message, line: str) -> bool:
-    return bool(message.scan(line[:_LONGEST_TITLE]).begin("opening_header"))
-
-
-def proposed_from(clause: Clause, start: int) -> Candidate:
-    """The proposal whose text begins there, in or just after the clause."""
-    draft = Draft()
-    if title := clause.node.get("Change_title"):
-        draft.entitle(title.of("quoted").strip())
-    candidate = proposed(clause, Layout(clause.message, start).read(draft))
-    return replace(candidate, takes=(clause.start, draft.end), closes=True)
-
-
-def begins_instruction(message: Message, text: str) -> bool:
-    return bool(message.game.pack.words.instructions and message.scan(text[:_LONGEST_TITLE]).begin("instruction"))
-
-
-def recites(message: Message, number: str | None, text: str) -> bool:
-    """Whether a heading's number is that of a proposal in play. Over another instruction, it is a new text even so."""
-    known = message.game.proposal(int(number)) if number else None
-    return bool(known and (comparable(text) == comparable(known.text) or not begins_instruction(message, text)))
-
-
-def as_proposal(message: Message, draft: Draft) -> Propose:
-    text = draft.text(message.text)
-    declared = message.scan(text).search("declared_class") if " is a" in text.lower() else ()
-    classes = tuple(dict.fromkeys([*draft.classes, *(node.of("class") for node in declared)]))
-    return Propose(text=text, title=draft.title, ai=draft.ai, coauthors=draft.coauthors, classes=classes)
-
-
-def _without_afterword(message: Message, draft: Draft) -> tuple[list[Action], Unclear | None]:
-    """With no delimiter, the text is kept to its end, unless its last lines would act. Those may be the sender's."""
-    start, end = draft.body
-    first_words = end - len(message.text[start:end].lstrip())
-    for found in _LAST_LINES.finditer(message.text, max(first_words + 1, end - _AFTERWORD), end):
-        words = message.scan(message.text[found.start() : end])
-        if message.game.pack.proposals.one_each and words.begin("own_ballot"):  # the author votes at once
-            draft.body, draft.end = (start, found.start()), found.start()
-            return [as_proposal(message, draft)], None
-        rest = (
-            message.read_part(words.sentence.tokens.text, message.line(found.start()))
-            if words.begin("own_voice")
-            else None
-        )
-        if rest and (rest.actions or rest.doubts):
-            whole, draft.body = as_proposal(message, draft), (start, found.start())
-            shorter = as_proposal(message, draft)
-            if words.find("about_it"):
-                draft.end = found.start()
-                return [shorter], None
-            if not (any_tracked(rest.actions) or rest.doubts):
-                return [whole], None
-            return [], _unclear_end(whole, shorter, *rest.actions)
-    whole = as_proposal(message, draft)
-    last = message.text.rfind("\n\n", first_words, end)
-    stray = (
-        last if last > 0 and message.scan_line(last, end).begin("postscript") else _own_mail_again(message, start, end)
-    )
-    if stray:
-        return [], _unclear_end(whole, as_proposal(message, replace(draft, body=(start, stray))))
-    if last > 0 and end - last < _AFTERWORD and not _goes_on_with_text(message, last, end):
-        draft.unread.append((last, end))  # it is kept in the text, and shown in case it is not meant to be
-    before_headers = not draft.headed and Layout(message, end).has_headers()
-    is_a_remark = len(whole.text.split()) < 4 or whole.text.startswith(("[", "("))
-    if _BREAKS_OFF.search(whole.text) or (before_headers and is_a_remark):
-        return [], Unclear("The proposal has no delimiters, and its text seems to break off.")
-    return [whole], None
-
-
-def _own_mail_again(message: Message, start: int, end: int) -> int | None:
-    """Where the sender may take up their own mail again: with an action at the margin, or a further inline reply."""
-    quotations = [block for block in message.blocks if block.role is Role.QUOTE]
-    for block in (each for each in quotations if start < each.start < end):
-        if quotations[0].start < start or rows_in(message, without_marks(message.text[block.start : block.end])):
-            return block.start
-    paragraphs = (found.span(1) for found in _AT_MARGIN.finditer(message.view, start + 1, end))
-    own = (span for span in paragraphs if _SAYS_I.search(message.view, *span) and message.words(*span).find("own_deed"))
-    return next((span[0] for span in own if message.text[start : span[0]].strip()), None)
-
-
-def _goes_on_with_text(message: Message, start: int, end: int) -> bool:
-    is_set_in = message.text.startswith(("\n\n ", "\n\n\t"), start)
-    return is_set_in or message.scan_line(start, end).begin("goes_on_with_text")
-
-
-def _unclear_end(whole: Propose, *shorter: Action) -> Unclear:
-    options = [
-        Option("The text ends before the sender's own words", shorter),
-        Option("It is all the proposal's text", (whole,)),
-    ]
-    return Unclear("The proposal has no delimiters, and it is not clear where its text ends.", options=options)
-
-
 @meaning("Particulars", "Naming", makes=Propose, tentative=True)
 def _particulars(clause: Clause) -> Meant:
     """A sentence about the proposal just before it, or about one that is yet to come."""
@@ -327,7 +177,7 @@ def _particulars(clause: Clause) -> Meant:
         if last.title not in (None, draft.title):
             raise Unclear("The proposal is given more than one title.")
         if message.scan(draft.title or "").find("stray_header"):
-            raise Unclear(_STRAY_HEADER)
+            raise Unclear(STRAY_HEADER)
         return Candidate(
             actions=[replace(last, title=draft.title, ai=draft.ai, coauthors=draft.coauthors)], replaces=[last]
         )
@@ -373,7 +223,7 @@ def _loose_draft(clause: Clause) -> Meant:
         return None
     if not (draft.headed or draft.delimited):
         return None
-    lines = () if draft.delimited else _LAST_LINES.finditer(message.text, draft.body[0], draft.body[1])
+    lines = () if draft.delimited else LAST_LINES.finditer(message.text, draft.body[0], draft.body[1])
     own = (found.start() for found in lines if message.scan_line(found.start(), draft.end).begin("own_voice"))
     span = clause.start, max(clause.end, next(own, draft.end))
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bot.game.actions import Propose
 from bot.game.moves import Option
 from bot.reading.clause import Candidate, Clause, Meant, meaning
-from bot.reading.clauses.proposals import begins_instruction, proposed_from, recites
+from bot.reading.clauses.proposal_texts import begins_instruction, proposed_from, recites
 from bot.reading.referents import awaits_proposal, open_proposals
 from bot.reading.unclear import Unclear
 

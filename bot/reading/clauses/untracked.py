@@ -3,9 +3,9 @@
 from bot.game.actions import CallCase, Judge, Other, Perform, Propose, Register, Support, Transfer, Vote
 from bot.packs.words import Sense
 from bot.reading.clause import WAVERING, Candidate, Clause, Meant, any_tracked, meaning
-from bot.reading.clauses.intents import answers_to, own_intents_like
 from bot.reading.clauses.judgements import no_verdict
 from bot.reading.clauses.shown_texts import passage_after, text_shown
+from bot.reading.clauses.which_intents import answers_to, own_intents_like
 from bot.reading.doubts import shortened
 from bot.reading.message import Kind
 from bot.reading.referents import mentioned_in, open_proposals

@@ -2,12 +2,9 @@
 
 from itertools import pairwise
 
-from msgspec.structs import replace
-
 from bot.game.actions import (
     Action,
     Activate,
-    Argue,
     CallCase,
     Custom,
     Deregister,
@@ -24,7 +21,6 @@ from bot.game.actions import (
 from bot.game.moves import Option
 from bot.reading.clause import any_tracked, unplaced
 from bot.reading.clauses.shown_texts import is_draft
-from bot.reading.clauses.which_case import ref_of
 from bot.reading.doubts import ask, decisions_of, unclear_bearing, withdraw
 from bot.reading.gate import awaited, polls, unclear_replies
 from bot.reading.gate.ballot_checks import (
@@ -35,12 +31,12 @@ from bot.reading.gate.ballot_checks import (
     leave_out_doubted,
     repeat_rows,
 )
+from bot.reading.gate.court_checks import ask_for_verdict, check_judgements, take_arguments
 from bot.reading.gate.unread import SHORTEST_ESSAY, unread_in
-from bot.reading.layout.blocks import Role, unquoted
+from bot.reading.layout.blocks import Role
 from bot.reading.message import Message, Passage
 from bot.reading.quoted_mail import read_quoted
 from bot.reading.referents import open_proposals
-from bot.reading.sentence import Words
 from bot.text.words import Span
 
 
@@ -58,11 +54,11 @@ def check_message(message: Message) -> None:
     check_the_rest(message)
     check_earlier_ballots(message)
     if message.done(Judge):
-        _check_judgements(message)
+        check_judgements(message)
     leave_out_doubted(message)
     _check_announced(message)
     if not (message.done(Recuse) or _deals_with(message, Judge)):
-        _ask_for_verdict(message)
+        ask_for_verdict(message)
     if joining := pending.joining or _first_words(message):
         _check_joining(message, joining)
     if pending.draft:
@@ -76,7 +72,7 @@ def check_message(message: Message) -> None:
         ask(message, message.lines(*pending.resent), "It is sent again to the public forum, but quotes nothing.")
     unclear_replies.check_rows_left(message)
     if pending.arguments is not None:
-        _take_arguments(message, pending.arguments)
+        take_arguments(message, pending.arguments)
     message.unread = sorted([*message.unread, *unread_in(message)], key=lambda each: each.lines)
     if not message.nesting and any(str(n) not in message.text for n in decisions_of(message, message.actions)):
         keep_titles(message)
@@ -149,20 +145,6 @@ def _check_subject(message: Message) -> None:
         ask(message, (1, 1), "Its only action is in the subject line.", [Option(said.typed, tuple(actions))])
 
 
-def _verdicts_set_aside(message: Message) -> list[Words]:
-    """Verdict words at the end of an unmarked quotation.
-
-    Judges paste mail as evidence, headers and all, and what they write below it then seems to be part of it.
-    """
-    unmarked = (
-        each
-        for each in message.blocks
-        if each.role is Role.QUOTE and not unquoted(message.text[each.start : each.end])[0]
-    )
-    ends = (message.words(max(each.start, each.end - SHORTEST_ESSAY), each.end) for each in unmarked)
-    return [words for words in ends if words.find("Verdict_token")]
-
-
 def _first_words(message: Message) -> Span | None:
     """A wish to register takes any form, so a stranger's short message that answers nothing may be one."""
     spans = [passage.span for passage in message.passages]
@@ -202,33 +184,6 @@ def _disowned_in_subject(message: Message) -> tuple[Span, str] | None:
     return ((0, 0), "It is not clear how the subject line bears on it.") if bears else None
 
 
-def _check_judgements(message: Message) -> None:
-    """A verdict may be given at the start and again at the end, but two that differ are a question."""
-    judgements = [each for each in message.done(Judge) if each.verdict in message.game.pack.court.verdicts]
-    own = ref_of(message.judging[0]) if message.judging else ""
-    for case in dict.fromkeys(each.case or own for each in judgements):
-        given = [each for each in judgements if (each.case or own) == case]
-        differ = len({each.verdict for each in given}) > 1
-        message.drop(given if differ or is_draft(message) else given[:-1])
-        if differ or is_draft(message):
-            options = {each.verdict: Option(f"I judge case {case} {each.verdict}", (each,)) for each in reversed(given)}
-            reason = "It gives more than one verdict." if differ else "It may be only a draft."
-            ask(message, (given[0].lines[0], given[-1].lines[1]), reason, [*options.values()])
-
-
-def _ask_for_verdict(message: Message) -> None:
-    """Ask about a judge's words that name a verdict and give none. A verdict that they deny is not offered."""
-    passages = message.pending.verdicts + (_verdicts_set_aside(message) if message.answers_own_case else [])
-    if not passages or is_draft(message):
-        return
-    named = [
-        node.of("VERDICT") for words in passages if not words.find("opposing") for node in words.search("Verdict_token")
-    ]
-    verdicts, cases = dict.fromkeys(reversed(named)), map(ref_of, message.judging)
-    options = [Option(f"I judge case {case} {v}", (Judge(case=case, verdict=v),)) for case in cases for v in verdicts]
-    ask(message, message.lines(*passages[-1].span), "It may be meant as a judgement.", options, Judge)
-
-
 def _check_draft(message: Message, span: Span) -> None:
     """Ask about a text that is laid out as a proposal, if nothing submits it and nobody calls it a draft."""
     text, subject = message.text[slice(*span)], message.subject
@@ -248,31 +203,3 @@ def _check_draft(message: Message, span: Span) -> None:
         ask(message, message.lines(*span), "It is laid out as a proposal, but nothing submits it.", options, Propose)
     else:
         message.passages.append(Passage(span, words))
-
-
-def _take_arguments(message: Message, start: int) -> None:
-    """All that follows a call is its arguments, quotations too, up to the signature or an action of another kind."""
-    first = message.line(start)
-    others = [each.lines[0] for each in message.actions if each.lines[0] > first and not isinstance(each, CallCase)]
-    ends = [
-        block.start for block in message.blocks if block.role in (Role.SIGNATURE, Role.FOOTER) and block.start >= start
-    ]
-    end = min([len(message.text), *ends, *(message.span_of((line, line))[0] for line in others)])
-    within = [passage for passage in message.passages if start <= passage.span[0] < end and passage.words is not None]
-    barring = next((each for each in within if each.words and each.words.find("barring_sign")), None)
-    if barring and any(call.barred is None for call in message.done(CallCase)):
-        withdraw(message, message.done(CallCase), barring.span, "It may bar a player from the case.", "It bars nobody")
-    if further := next((each for each in within if each.words and each.words.begin("further_statement")), None):
-        ask(message, message.lines(*further.span), "It may be the statement of a further case.", (), CallCase)
-    if within:
-        text = message.text[start if message.done(Argue) else min(each.span[0] for each in within) : end].strip()
-        start_line = message.text.rfind("\n", start, min(each.span[0] for each in within))
-        heading = message.text[start:start_line].strip(" .\n") if start_line > 0 and not message.done(Argue) else ""
-        prose = {id(each) for each in within if not (each.words and each.words.find("later_action"))}
-        message.passages = [passage for passage in message.passages if id(passage) not in prose]
-        for at, action in enumerate(message.actions):
-            if isinstance(action, CallCase):
-                message.actions[at] = replace(action, arguments=f"{heading}\n{text}".strip())
-            elif isinstance(action, Argue):
-                message.actions[at] = replace(action, text=text, lines=message.lines(start, end))
-    message.drop(each for each in message.done(Argue) if not each.text)

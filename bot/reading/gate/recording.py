@@ -31,7 +31,7 @@ from bot.game.decisions.conditional_votes import tests
 from bot.reading.clause import Clause, any_tracked, unplaced
 from bot.reading.clauses.shown_texts import exhibit_after
 from bot.reading.doubts import QUOTED_IN_REASON, ask_about, shortened, unclear_bearing, withdraw
-from bot.reading.gate import signs
+from bot.reading.gate import idle_sentences, signs
 from bot.reading.gate.antecedents import against_antecedent
 from bot.reading.limits import within_limit
 from bot.reading.message import Message, Passage
@@ -107,7 +107,7 @@ def settle(run: Sequence[Clause], lead: Words, tail: Words, doubt: str | None) -
     for words in (lead, *remarks):
         understood = not words or words.are("quiet_lead" if words is lead else "courteous")
         asked = run[-1].candidate.doubt and words is tail
-        if not (understood or asked or signs.ask_if_acting(message, words, actions)):
+        if not (understood or asked or idle_sentences.ask_if_acting(message, words, actions)):
             keep(message, words, beside, always=True)
     for clause in filter(_is_half_understood, run):
         keep(message, clause.words(clause.whole), beside, always=True)
@@ -205,7 +205,7 @@ def _is(clause: Clause, *kinds: type[Action]) -> bool:
 
 def leave(message: Message, words: Words, *, always: bool = False) -> None:
     """Deal with a sentence in which nothing acts: drop courtesy, ask about a sign, and keep the rest as unread."""
-    if words and not words.are("small_talk") and not signs.ask_if_meant(message, words):
+    if words and not words.are("small_talk") and not idle_sentences.ask_if_meant(message, words):
         _note_what_is_introduced(message, words)
         message.topic.remark = message.topic.remark or words
         keep(message, words, None, always=always)

@@ -5,7 +5,8 @@ from msgspec.structs import replace
 from bot.game.actions import Lines, Other
 from bot.game.moves import Option
 from bot.reading.doubts import ask, withdraw
-from bot.reading.gate.signs import MAYBE_A_VOTE, TAKEN_BACK
+from bot.reading.gate.idle_sentences import MAYBE_A_VOTE
+from bot.reading.gate.signs import TAKEN_BACK
 from bot.reading.layout.blocks import Role
 from bot.reading.message import Message
 

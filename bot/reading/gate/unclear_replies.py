@@ -4,7 +4,7 @@ from bot.game.actions import Object, Perform, Support, Vote
 from bot.game.ballot_choices import Word
 from bot.game.moves import Option
 from bot.reading.clause import any_tracked
-from bot.reading.clauses import intents
+from bot.reading.clauses.which_intents import Answer, answers_to, quoted_intents
 from bot.reading.doubts import ask
 from bot.reading.layout.blocks import Role, without_marks
 from bot.reading.message import Message, Passage
@@ -43,7 +43,7 @@ def _bare_marks(message: Message) -> Words | None:
 def _may_do_the_same(message: Message, reply: Words) -> bool:
     """As in "Me too" under someone's actions. Under a row or an intent, it is more likely an answer to that."""
     quoted = read_quoted(message, None)
-    if quoted is None or (not quoted.done(Vote) and (row_above(message) or intents.quoted_intents(message))):
+    if quoted is None or (not quoted.done(Vote) and (row_above(message) or quoted_intents(message))):
         return False
     actions = tuple(quoted.done(Vote) or quoted.actions)
     if not (quoted.doubts or any_tracked(actions)):
@@ -92,17 +92,15 @@ def check_rows_left(message: Message) -> None:
 
 
 def _check_intent(message: Message, reply: Words) -> None:
-    quoted = intents.quoted_intents(message) if message.game.state.intents else []
+    quoted = quoted_intents(message) if message.game.state.intents else []
     if not quoted:
         return
     whole = message.words(reply.span[0], min(message.block.end, reply.span[0] + 300))
     answer = whole.find("an_answer") if "?" not in whole.words else None
     # Each answer is paired with the method of intent on which it would have no effect.
-    sides: list[tuple[intents.Answer, str]] = [(Support, "objection"), (Object, "support")]
+    sides: list[tuple[Answer, str]] = [(Support, "objection"), (Object, "support")]
     sides = sides[bool(answer.get("Dissent")) :][:1] if answer else sides
-    options = [
-        option for kind, vain in sides for option in intents.answers_to([i for i in quoted if i.method != vain], kind)
-    ]
+    options = [option for kind, vain in sides for option in answers_to([i for i in quoted if i.method != vain], kind)]
     if options and answer:
         ask(message, message.lines(*reply.span), _MAYBE_AN_ANSWER, options)
     elif options and whole.end <= _SHORT_REPLY and not whole.find("no_answer"):
