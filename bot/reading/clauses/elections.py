@@ -121,7 +121,7 @@ def _candidacy(clause: Clause) -> Meant:
 
 def _stands_alone(clause: Clause) -> bool:
     """As in "I stand" in an election's thread."""
-    return in_thread(clause) and bool(clause.sentence.ways("finished", clause.node.end))
+    return in_thread(clause) and clause.followed_by("after_standing")
 
 
 @meaning("Poll_opening", makes=OpenPoll, fronted=IN)
@@ -134,6 +134,11 @@ def _opening(clause: Clause) -> Meant:
 def _opened(clause: Clause) -> Sequence[Action]:
     game, after = clause.game, _after(clause)
     quorum, options = after.find("stated_quorum"), after.find("stated_options")
+    if quorum and (
+        "was" in after.sentence.words[quorum.start : quorum.end]
+        or len({each.of("number") for each in after.search("stated_quorum")}) > 1
+    ):
+        raise Unclear("It is not clear which quorum is this vote's.")
     named = tuple(each.of("player", "verdict") for each in options.all("An_option")) if options else ()
 
     def make(on: OnPoll) -> Action:

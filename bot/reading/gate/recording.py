@@ -28,7 +28,7 @@ from bot.game.actions import (
 )
 from bot.game.ballot_choices import Unsettled
 from bot.game.decisions.conditional_votes import tests
-from bot.reading.clause import Clause, any_tracked, unplaced
+from bot.reading.clause import Clause, any_tracked, is_same_deed, unplaced
 from bot.reading.clauses.shown_texts import exhibit_after
 from bot.reading.doubts import QUOTED_IN_REASON, ask_about, shortened, unclear_bearing, withdraw
 from bot.reading.gate import idle_sentences, signs
@@ -123,8 +123,12 @@ def _against_restating(run: Sequence[Clause]) -> str | None:
     if first.candidate.inner:
         return None
     (before, words), topic.latest = topic.latest, (unplaced(last.candidate.actions), last.words(last.node).words)
-    is_same = _is(first, Transfer, Destroy, Custom, Intend) and before == unplaced(first.candidate.actions)
-    is_reworded = words != first.words(first.node).words and not first.words(first.whole).find("once_more")
+    if not _is(first, Transfer, Destroy, Custom, Intend):
+        return None
+    now, said = unplaced(first.candidate.actions), first.words(first.node).words
+    has_another_verb = words[:1] != said[:1] and [each.by for each in before] == [each.by for each in now]
+    is_same = before == now or (has_another_verb and all(map(is_same_deed, before, now)))
+    is_reworded = words != said and not first.words(first.whole).find("once_more")
     return "It may only say again what is done before it." if is_same and is_reworded else None
 
 
