@@ -76,6 +76,11 @@ def test_a_short_reply_to_a_matter_of_the_game_is_unread():
     assert unread("> Lunch at one?\n\nHere you go.") == []
 
 
+def test_a_drawing_under_a_quotation_is_unread():
+    drawing = " _   _\n| | | |\n|_| |_|"
+    assert unread(f"> I intend, with 2 support, to paint the flag green.\n\n{drawing}") == ["_ _ | | | | |_| |_|"]
+
+
 def test_a_first_line_that_may_be_a_title_is_kept_in_the_text_and_shown():
     made = reading("I submit the following proposal:\n\nMore Tea\n\nRepeal Rule 5.\n")
     assert [(each.title, each.text) for each in made.actions] == [(None, "More Tea\n\nRepeal Rule 5.")]

@@ -231,7 +231,15 @@ def _copy(clause: Clause) -> Meant:
     elif (quoted := read_quoted(message, author=model)) and not quoted.doubts:
         copied = quoted.done(Vote)
     if copied and (not subjects or {n for vote in copied for n in vote.proposals} == set(subjects.numbers)):
-        return [replace(vote, lines=(0, 0), change=False) for vote in copied]
+        votes = [replace(vote, lines=(0, 0), change=False) for vote in copied]
+        if clause.by or not clause.node.get("Whenever"):
+            return votes
+        # "As Bo does" also holds if Bo votes again, which "as Bo did" does not.
+        options = [
+            Option(f"I endorse {model}", tuple(replace(vote, choice=Endorse(player=model)) for vote in votes)),
+            Option("I cast the quoted votes", tuple(votes)),
+        ]
+        raise Unclear(f"It is not clear whether it endorses {model}, or copies the quoted votes.", options=options)
     on = subjects or Subjects((), "all")
     endorsing = Option(
         f"I endorse {model}", (Vote(choice=Endorse(player=model), proposals=on.numbers, scope=on.scope),)

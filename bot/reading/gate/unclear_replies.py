@@ -27,6 +27,7 @@ def check(message: Message, *, quiet: bool) -> None:
     if message.topic.row:
         check_row(message)
         return
+    _keep_drawing(message)
     reply = remark or _bare_marks(message) if quiet and not message.nesting else None
     if reply and not (reply.begin("sameness") and _may_do_the_same(message, reply)):
         check_row(message, reply)
@@ -38,6 +39,13 @@ def _bare_marks(message: Message) -> Words | None:
     block = message.block
     words = message.words(block.start, block.end) if block.end - block.start < 20 else None
     return words if words and words.find("gesture") else None
+
+
+def _keep_drawing(message: Message) -> None:
+    """Lines of marks under a quotation may spell a word in large letters."""
+    text = message.text[message.block.start : message.block.end].strip()
+    if not any(map(str.isalnum, text)) and text.count("\n") > 1 and message.neighbour(-1):
+        message.passages.append(Passage((message.block.start, message.block.end)))
 
 
 def _may_do_the_same(message: Message, reply: Words) -> bool:
