@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.game.actions import Action, Custom, Other
+from bot.game.actions import Action, Other
 from bot.reading.layout.blocks import Role
 from bot.reading.message import Kind, Message
 from bot.reading.sentence import Sentence, Words
@@ -60,14 +60,6 @@ def any_tracked(actions: Iterable[Action]) -> bool:
 def unplaced(actions: Iterable[Action]) -> list[Action]:
     """The actions without their lines, to be compared or recorded elsewhere."""
     return [replace(action, lines=(0, 0)) for action in actions]
-
-
-def is_same_deed(one: Action | None, other: Action) -> bool:
-    """One of a pack's actions may say more: it may fill a further blank, or have "Ada stamps" for "stamps"."""
-    if not (isinstance(one, Custom) and isinstance(other, Custom)):
-        return one == other
-    fewer, more = sorted((one.values, other.values), key=len)
-    return one.name == other.name and all(f" {more.get(blank)}".endswith(f" {said}") for blank, said in fewer.items())
 
 
 def meaning(

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bot.game.actions import Action, Custom, Intend, Method, Object, Other, Perform, Support
 from bot.game.descriptions import Intents
 from bot.game.intents.referents import intents_that_fit, telling_words
-from bot.reading.clause import Candidate, Clause, Meant, is_same_deed, meaning
+from bot.reading.clause import Candidate, Clause, Meant, meaning
 from bot.reading.clauses.shown_texts import exhibit_after
 from bot.reading.clauses.which_intents import (
     Answer,
@@ -108,8 +108,7 @@ def performance_of(clause: Clause, action: Action | None) -> Perform | None:
     if not isinstance(action, Custom) or clause.message.outer:
         return None
     own = (each for each in clause.game.state.intents.values() if clause.actor in (each.sponsor, *each.supporters))
-    specific = (each for each in own if isinstance(each.action, Custom) and each.action.values and action.values)
-    meant = [each for each in specific if is_same_deed(each.action, action)]
+    meant = [each for each in own if isinstance(each.action, Custom) and _is_same_deed(each.action, action)]
     return Perform(described=Intents(sponsor=meant[0].sponsor, quoted=meant[0].text)) if len(meant) == 1 else None
 
 
@@ -119,6 +118,12 @@ def _as_if_unintended(clause: Clause, deed: str) -> Action | None:
     without_intents = game.with_state(replace(game.state, intents={}))
     part = message.read_apart(f"I {deed}.", message.line(clause.start), without_intents)
     return part.actions[0] if len(part.actions) == 1 and not part.doubts else None
+
+
+def _is_same_deed(one: Custom, other: Custom) -> bool:
+    """One of them may say more, as "expel Eve as Registrar" does beside "impeach the Registrar"."""
+    fewer, more = sorted((one.values.items(), other.values.items()), key=len)
+    return one.name == other.name and bool(fewer) and all(value in more for value in fewer)
 
 
 def _answer(clause: Clause, kind: Answer, *, withdrawn: bool = False) -> Candidate:

@@ -28,7 +28,7 @@ from bot.game.actions import (
 )
 from bot.game.ballot_choices import Unsettled
 from bot.game.decisions.conditional_votes import tests
-from bot.reading.clause import Clause, any_tracked, is_same_deed, unplaced
+from bot.reading.clause import Clause, any_tracked, unplaced
 from bot.reading.clauses.shown_texts import exhibit_after
 from bot.reading.doubts import QUOTED_IN_REASON, ask_about, shortened, unclear_bearing, withdraw
 from bot.reading.gate import idle_sentences, signs
@@ -126,10 +126,17 @@ def _against_restating(run: Sequence[Clause]) -> str | None:
     if not _is(first, Transfer, Destroy, Custom, Intend):
         return None
     now, said = unplaced(first.candidate.actions), first.words(first.node).words
-    has_another_verb = words[:1] != said[:1] and [each.by for each in before] == [each.by for each in now]
-    is_same = before == now or (has_another_verb and all(map(is_same_deed, before, now)))
+    is_same = before == now or (before and words[:1] != said[:1] and _may_be_one(before[-1], now[0]))
     is_reworded = words != said and not first.words(first.whole).find("once_more")
     return "It may only say again what is done before it." if is_same and is_reworded else None
+
+
+def _may_be_one(first: Action, second: Action) -> bool:
+    """Whether one of two pack actions only says more: by a further blank, or by "Ada stamps" for "stamps"."""
+    if not (isinstance(first, Custom) and isinstance(second, Custom)) or first.by != second.by:
+        return False
+    fewer, more = sorted((first.values, second.values), key=len)
+    return first.name == second.name and all(f" {more.get(key)}".endswith(f" {said}") for key, said in fewer.items())
 
 
 def _doubt_from_above(clause: Clause) -> str | None:
