@@ -63,7 +63,10 @@ def test_wrapping_a_message_in_a_proposal_removes_its_actions_and_keeps_its_text
 @pytest.mark.parametrize("width", [30, 45, 60])
 def test_rewrapping_changes_nothing(width):
     changed = failures(PROSE, lambda text: textwrap.fill(text, width, break_on_hyphens=False) + "\n")
-    assert not [made for _, made in changed if not (width < 40 and made.endswith("?"))]  # so short a line may be a row
+    gists = {sample.name: sample.gist.split("; ") for sample in PROSE}
+    for name, made in changed:  # so short a line may be a row, which turns an action into a question
+        *actions, last = made.split("; ")
+        assert width < 40 and last == "?" and {*actions} <= {*gists[name]}, name
 
 
 @pytest.mark.parametrize("before", ["Hello all. ", "Good evening!  ", "What a week.\n", "Hi,\n\n"])
