@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from bot.game.actions import OnPoll
 from bot.game.elections.finding import about, poll_of
-from bot.game.state import Poll
+from bot.game.game import Game
+from bot.game.state import Poll, Status
 from bot.reading.message import Message, remembered
 from bot.text.parser import Node
 
@@ -43,6 +44,10 @@ def _answered(message: Message) -> list[OnPoll] | None:
 def _entries(poll: Poll) -> Iterator[int | None]:
     yield from (poll.source.entry, poll.opened_in)
     yield from (ballot.source.entry for cast in poll.ballots.values() for ballot in cast)
+
+
+def is_any_poll_voting(game: Game) -> bool:
+    return any(poll.status == Status.VOTING for poll in game.state.live_polls())
 
 
 def clues(message: Message, offset: int) -> list[list[OnPoll]]:

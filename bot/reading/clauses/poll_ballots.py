@@ -13,7 +13,7 @@ from bot.reading.clause import Candidate, Clause, Meant, meaning
 from bot.reading.clauses.shown_texts import passage_after
 from bot.reading.clauses.vote_values import condition_of
 from bot.reading.clauses.which_poll import in_thread, naming, on_each, speaks_of_proposals
-from bot.reading.poll_threads import quotes_a_poll
+from bot.reading.poll_threads import is_any_poll_voting, quotes_a_poll
 from bot.reading.referents import quoted_proposals, row_above
 from bot.reading.sentence import Words
 from bot.reading.unclear import Unclear, Unnamed
@@ -213,7 +213,6 @@ def _row(clause: Clause) -> Meant:
     """An office and a name may as well be a line of a report, so a bare one needs a sign that it is a ballot."""
     message, said = clause.message, clause.node.get("Poll_choice")
     assert said
-    is_voting = any(poll.status == Status.VOTING for poll in clause.game.state.live_polls())
     announced = (
         message.pending.ballot
         or any(isinstance(each, CastBallot | Vote) for each in message.actions)
@@ -221,7 +220,7 @@ def _row(clause: Clause) -> Meant:
         or said.get("ranking")
         or clause.node.get("Poll")
     )
-    if not is_voting or not (announced or (in_thread(clause) and not message.actions)):
+    if not is_any_poll_voting(clause.game) or not (announced or (in_thread(clause) and not message.actions)):
         return None
     return _ballots(clause, _choice(clause, said), change=message.pending.changing)
 

@@ -5,9 +5,10 @@ from typing import Literal
 from msgspec import Struct
 
 from bot.game.actions import Distribute, Propose, Resolve
-from bot.game.state import Proposal, Status
+from bot.game.state import Proposal
 from bot.reading.clause import Clause
 from bot.reading.message import Message
+from bot.reading.poll_threads import is_any_poll_voting
 from bot.reading.referents import (
     by_title,
     mentioned_in,
@@ -185,7 +186,7 @@ def _without(clause: Clause, numbers: tuple[int, ...], exceptions: tuple[int, ..
 def _all(clause: Clause, node: Node) -> Subjects:
     exceptions = _exceptions(clause, node)
     is_any_decision = clause.says(node, "decision", "decisions") and not node.get("proposal")
-    if is_any_decision and any(poll.status == Status.VOTING for poll in clause.game.state.live_polls()):
+    if is_any_decision and is_any_poll_voting(clause.game):
         raise Unclear("It is not clear whether it takes in the open polls too.")
     if node.get("Unvoted"):
         return Subjects(exceptions or (), "unvoted")

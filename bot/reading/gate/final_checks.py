@@ -1,5 +1,6 @@
 """The checks that need the whole message, such as for a verdict that never came."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 from bot.game.actions import (
@@ -42,7 +43,9 @@ from bot.text.words import Span
 
 def check_message(message: Message) -> None:
     pending = message.pending
-    _drop_repeats(message)
+    _drop_repeated_answers(message)
+    if pending.quoted:
+        _check_retyped(message, pending.quoted)
     repeat_rows(message)
     polls.account_for_ballots(message)
     pending.disowned = pending.disowned or _disowned_in_subject(message)
@@ -89,17 +92,21 @@ def _check_announced(message: Message) -> None:
         ask(message, message.lines(*pending.barred[1]), "It bars a player, and calls no case after that.", (), CallCase)
 
 
-def _drop_repeats(message: Message) -> None:
-    """An answer that is given twice running is meant once. So is an action that is both resent and typed again."""
+def _drop_repeated_answers(message: Message) -> None:
+    """An answer that is given twice running is meant once."""
     answers = (pair for pair in pairwise(message.actions) if isinstance(pair[1], Support | Object))
     message.drop([second for first, second in answers if unplaced([first]) == unplaced([second])])
-    quoted, resent = message.pending.quoted, message.pending.resent
-    typed = unplaced(each for each in message.actions if not any(each is other for other in quoted)) if quoted else []
-    own = (message.words(block.start, block.end) for block in message.blocks if typed and block.role is Role.OWN)
-    if not any(words.find("once_more") for words in own):
+
+
+def _check_retyped(message: Message, quoted: Sequence[Action]) -> None:
+    """An action that is both resent and typed again is meant once. One that differs may be a correction."""
+    taken, resent = set(map(id, quoted)), message.pending.resent
+    typed = unplaced(each for each in message.actions if id(each) not in taken)
+    own = (message.words(block.start, block.end) for block in message.blocks if block.role is Role.OWN)
+    if typed and not any(words.find("once_more") for words in own):
         message.drop(each for each, same in zip(quoted, unplaced(quoted), strict=True) if same in typed)
     kinds = {type(each) for each in typed} - {Vote}  # two ballots that differ have a check of their own
-    alike = [each for each in message.actions if type(each) in kinds and any(each is other for other in quoted)]
+    alike = [each for each in message.actions if type(each) in kinds and id(each) in taken]
     if resent and alike:
         withdraw(message, alike, resent, "The sender's own words may take its place.", "It counts too")
 
@@ -120,10 +127,10 @@ def _check_particulars(message: Message) -> None:
             return
         words, line = message.scan_line(*span), message.line(span[0])
         proposal = next((each for each in reversed(proposals) if each.lines[0] <= line), proposals[0])
-        numbers = {node.of("decimal") for node in words.search("an_index")} if words.find("index") else ()
-        named = {*message.names.within(words.typed)} if words.find("coauthor_word") else set()
         if message.text[slice(*span)] in proposal.text or words.begin("Title_field"):
             continue  # it is within the proposal, or heads another text
+        numbers = {node.of("decimal") for node in words.search("an_index")} if words.find("index") else ()
+        named = {*message.names.within(words.typed)} if words.find("coauthor_word") else set()
         if (
             (numbers and proposal.ai not in numbers)
             or named - {message.sender_name, *proposal.coauthors}

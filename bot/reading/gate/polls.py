@@ -9,7 +9,6 @@ from bot.game.ballot_choices import Ranking
 from bot.game.elections.finding import poll_of
 from bot.game.moves import Doubt, Option
 from bot.game.responsibility import office_of, usual_office
-from bot.game.state import Status
 from bot.game.wording import spell
 from bot.reading.clause import unplaced
 from bot.reading.clauses.shown_texts import passage_after
@@ -18,7 +17,7 @@ from bot.reading.doubts import ask, shortened, withdraw
 from bot.reading.gate.recording import record
 from bot.reading.layout.blocks import Role
 from bot.reading.message import Message, Passage
-from bot.reading.poll_threads import clues, likeliest
+from bot.reading.poll_threads import clues, is_any_poll_voting, likeliest
 from bot.reading.referents import mentioned_in
 from bot.text.words import Span
 
@@ -44,7 +43,7 @@ def check_thread(message: Message) -> None:
     if message.outer or not polls or not (clues(message, message.block.end) or has_ballot):
         return
     is_post = any(isinstance(action, OpenPoll | Conclude | CallVoters) for action in message.actions)
-    if not (is_post or has_ballot) and any(poll.status == Status.VOTING for poll in polls):
+    if not (is_post or has_ballot) and is_any_poll_voting(message.game):
         _read_bare_ballots(message)
     if not is_post:
         _ask_about_further_choices(message)

@@ -122,11 +122,11 @@ def _against_restating(run: Sequence[Clause]) -> str | None:
     topic, first, last = run[0].message.topic, run[0], run[-1]
     if first.candidate.inner:
         return None
-    (before, words), topic.latest = topic.latest, (unplaced(last.candidate.actions), last.words(last.node).words)
-    if not _is(first, Transfer, Destroy, Custom, Intend):
+    (latest, words), topic.latest = topic.latest, (last.candidate.actions, last.words(last.node).words)
+    if not (latest and _is(first, Transfer, Destroy, Custom, Intend)):
         return None
-    now, said = unplaced(first.candidate.actions), first.words(first.node).words
-    is_same = before == now or (before and words[:1] != said[:1] and _may_be_one(before[-1], now[0]))
+    before, now, said = unplaced(latest), unplaced(first.candidate.actions), first.words(first.node).words
+    is_same = before == now or (words[:1] != said[:1] and _may_be_one(before[-1], now[0]))
     is_reworded = words != said and not first.words(first.whole).find("once_more")
     return "It may only say again what is done before it." if is_same and is_reworded else None
 

@@ -90,8 +90,8 @@ def check_rows_left(message: Message) -> None:
     dealt_with = {number for vote in message.done(Vote) if vote.scope == "listed" for number in vote.proposals}
     dealt_with |= {number for doubt in message.doubts for number in doubt.proposals}
     message.passages += [Passage(span) for number, span in message.pending.rows if number not in dealt_with]
-    left = open_proposals(message).keys() - dealt_with
-    if left and not message.nesting and (dealt_with or not (message.actions or message.passages)):
+    may_hold_votes = not message.nesting and (dealt_with or not (message.actions or message.passages))
+    if may_hold_votes and (left := open_proposals(message).keys() - dealt_with):
         for block in (each for each in message.blocks if each.role is Role.QUOTE):
             text = without_marks(message.text[block.start : block.end])
             rows = ((n, text[start : start + 200].partition("\n")[0]) for n, start in rows_in(message, text))
