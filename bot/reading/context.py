@@ -16,6 +16,8 @@ from bot.reading.names import Names
 from bot.text.tokens import words_of
 from bot.text.words import straighten
 
+_LIVE = frozenset({Status.POOL, Status.VOTING})
+
 
 @lru_cache(maxsize=256)
 def _by_first_word(phrases: tuple[str, ...]) -> dict[str, list[str]]:
@@ -43,7 +45,7 @@ class Context:
     @cached_property
     def live_proposals(self) -> list[Proposal]:
         """The open and pooled proposals that the sender may know of, so that no answer reveals a hidden pool."""
-        live = (p for p in self.game.state.proposals.values() if p.status in (Status.POOL, Status.VOTING))
+        live = (p for p in self.game.state.proposals.values() if p.status in _LIVE)
         return [p for p in live if p.author == self.sender_name or public_view(self.game, p) is not None]
 
     @cached_property

@@ -102,6 +102,9 @@ class Lexicon:
                 for verb in verbs:
                     self.senses[caseless(verb)].add(sense)
         self.terms = {name: Terms(values) for name, values in self._terms()}
+        self.plain_slots = frozenset(
+            {*self.terms, *SHAPES, "sentence_end"}
+        )  # neither the game nor layout bears on them
         self.phrasings = Phrasings(pack)
         self.grammar = Grammar(_rules() | self.phrasings.rules, self._first(), TESTS)
         self._slips = {name: [*known(pack)] for name, known in SLIPS.items()}

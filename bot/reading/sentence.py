@@ -31,7 +31,7 @@ class Sentence(Parser):
         self.context, self.count = context, tokens.count
         self._sayings: list[Saying] | None = None
         self._terms = context.lexicon.terms
-        self.recall()
+        self.recall(context.lexicon.plain_slots)
 
     def fill(self, name: str, at: int) -> Fillings:
         if name in self._terms:

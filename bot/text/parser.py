@@ -5,7 +5,7 @@ It parses from the top down and remembers each phrase's matches at each place, s
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, partial
 from typing import Any
 
@@ -270,10 +270,11 @@ class Parser:
         self.filled: _Table = {}
         self.depth = 0
 
-    def recall(self) -> None:
+    def recall(self, by_words_alone: Container[str]) -> None:
         """Take over the matches of the last sentence that had the same tokens, if every slot is filled as it was then.
 
         A phrase's matches depend on nothing else. Short sentences, such as "FOR" and "I support.", recur all the time.
+        The slots that are filled `by_words_alone` need no second look.
         """
         recent = self.grammar.recent
         if self.tokens.count > _SHORT:
@@ -284,8 +285,12 @@ class Parser:
         if key in recent:
             matched, filled = recent[key]
             self.matched = matched.copy()
-            if any(_fill(name, self, at) != ways for (name, at), ways in filled.items()):
-                self.matched, self.filled = {}, {}
+            for place, ways in filled.items():
+                if place[0] in by_words_alone:
+                    self.filled[place] = ways
+                elif _fill(place[0], self, place[1]) != ways:
+                    self.matched, self.filled = {}, {}
+                    break
         recent[key] = self.matched, self.filled
 
     def fill(self, name: str, at: int) -> Fillings:

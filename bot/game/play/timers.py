@@ -36,7 +36,7 @@ def advance(game: Game, to: datetime) -> None:
             for timer in sorted((timer for timer in timers if timer.at <= state.now), key=attrgetter("stage")):
                 _run(game, timer.act)
             settle(game)
-            _run(game, partial(draw_judges, game))
+            _run(game, draw_judges, game)
     if to > state.now:
         state.now = to
 
@@ -44,7 +44,7 @@ def advance(game: Game, to: datetime) -> None:
 def catch_up(game: Game) -> None:
     """After any change, do what is due at once, so that a checkpoint holds nothing half done."""
     settle(game)
-    _run(game, partial(draw_judges, game))
+    _run(game, draw_judges, game)
     advance(game, game.state.now)
 
 
@@ -52,12 +52,12 @@ def settle(game: Game) -> None:
     """Do what the rules do by themselves as soon as they can, even between two actions of one message."""
     for step in (reveal_due, conclude_votes, ending.end_if_won, taking.keep_turns, seat_judges):
         if game.state.began and not game.state.ending:
-            _run(game, partial(step, game))
+            _run(game, step, game)
 
 
-def _run(game: Game, act: Callable[[], None]) -> None:
+def _run(game: Game, act: Callable[..., None], *values: object) -> None:
     try:
-        act()
+        act(*values)
     except Refusal as refusal:
         game.record(Occurrence.WARNING, f"The pack has a fault. {refusal.reason}", failed=True)
 
