@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from bot.game.actions import Transfer, Vote
+from bot.game.actions import Perform, Transfer, Vote
 from bot.game.ballot_choices import Conditional, Endorse, Outcome, Unsettled, Votes, Word
 from bot.game.game import NoDice
 from bot.game.intents.referents import intents_that_fit
@@ -14,7 +14,7 @@ from bot.packs.loading import load_pack
 from bot.reading.layout.blocks import own_text
 from bot.reading.reader import read
 from tests.commands import invoke
-from tests.reading.games import game_of, gist, letter, reading, state
+from tests.reading.games import OPENED, game_of, gist, letter, reading, state
 from tests.table import Table
 
 FOR, AGAINST = Word(value="FOR"), Word(value="AGAINST")
@@ -242,3 +242,12 @@ def test_a_title_in_brackets_may_have_brackets_of_its_own(value):
 def test_a_condition_within_a_repeat_is_tested_each_time():
     made = reading("I do the following 3 times: if I have at least 45 coins, I give Bo 5 coins.\n")
     assert [action.provided.continued for action in made.actions] == [False] * 3
+
+
+def test_an_intent_to_act_on_anothers_behalf_is_performed_by_its_own_sponsor():
+    intent = {"id": 1, "sponsor": "wren", "tabled": OPENED, "method": "objection"}
+    game = changed_game(
+        lambda state: state.update(intents=[intent | {"text": "act on behalf of Zed to sell the shed"}])
+    )
+    [performance] = read(letter("Without objection, I act on behalf of Zed to sell the shed.\n"), game).actions
+    assert (type(performance), performance.by) == (Perform, None)

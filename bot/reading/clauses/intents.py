@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from bot.game.actions import Action, Custom, Intend, Method, Object, Other, Perform, Support
 from bot.game.descriptions import Intents
 from bot.game.intents.referents import intents_that_fit, telling_words
+from bot.game.state import Intent
 from bot.reading.clause import Candidate, Clause, Meant, meaning
 from bot.reading.clauses.shown_texts import exhibit_after
 from bot.reading.clauses.which_intents import (
@@ -56,9 +57,8 @@ def _intent(clause: Clause) -> Meant:
     if not found or clause.sentence.ways("from_a_thing", found[0].end):  # only a plan
         return Candidate(talk=True)
     is_set_off = found[0].start <= rest.start or clause.sentence.is_mark(found[0].start - 1)
-    if not is_set_off and (
-        words.until(found[0].start).find("subordinate") or clause.sentence.words[found[0].end] == "for"
-    ):
+    is_support_for = clause.sentence.words[found[0].end] == "for" and clause.words(found[0]).are("bare_support")
+    if not is_set_off and (words.until(found[0].start).find("subordinate") or is_support_for):
         raise Unclear("It is not clear whether it gives the intent's own method.")
     if words.since(words.start + (words.words[0] == ",")).begin("Times"):
         raise Unclear("It is not clear whether it tables one intent or several.")
@@ -238,18 +238,13 @@ def _restated(clause: Clause) -> Meant:
         return None
     described, said = Intents(words=deed.value), telling_words(deed.value)
     fitting = intents_that_fit(clause.game, described)
-    own = [each for each in fitting if clause.actor in (each.sponsor, *each.supporters)]
     if clause.message.arguing and not fitting:
         return None
-    quoted = [
-        each
-        for each in quoted_intents(clause.message)
-        if each.text.casefold().split()[0] == clause.words(deed).words[0]
-    ]
-    may_perform = isinstance(clause.message.topic.intent, Support) or clause.actor in (each.sponsor for each in quoted)
-    thing = clause.words(deed).since(deed.start + 1)
-    if len(quoted) == 1 and (thing.are("this_thing") if method else may_perform and thing.words in (["it"], ["this"])):
-        return [Perform(described=only_one(clause, Perform, Intents(quoted=quoted[0].text)))]
+    if clause.by and any(_is_to_act_for(each, clause.message.sender_name, clause.by) for each in fitting):
+        clause.by = None  # the words on whose behalf it is done are the intent's own
+    own = [each for each in fitting if clause.actor in (each.sponsor, *each.supporters)]
+    if in_hand := _in_hand(clause, deed, with_method=bool(method)):
+        return [Perform(described=only_one(clause, Perform, Intents(quoted=in_hand.text)))]
     if not method and not (len(own) == 1 and telling_words(own[0].text) <= said):
         return None
     may_be_reworded = clause.game.state.intents and not (len(own) == 1 and said <= telling_words(own[0].text))
@@ -258,3 +253,20 @@ def _restated(clause: Clause) -> Meant:
     if not said or not all(said <= telling_words(each.text) for each in own or fitting):
         raise which_one(clause, Perform, own or fitting)
     return [Perform(described=only_one(clause, Perform, described))]
+
+
+def _in_hand(clause: Clause, deed: Node, *, with_method: bool) -> Intent | None:
+    """The intent that was just supported or is quoted, if the deed has its verb and only points to its object."""
+    spoken_of, thing = clause.message.topic.intent, clause.words(deed).since(deed.start + 1)
+    supported = spoken_of.described if isinstance(spoken_of, Support) else None
+    at_hand = intents_that_fit(clause.game, supported) if supported else quoted_intents(clause.message)
+    alike = [each for each in at_hand if each.text.casefold().split()[0] == clause.sentence.words[deed.start]]
+    if len(alike) != 1:
+        return None
+    may_perform = isinstance(spoken_of, Support) or clause.actor == alike[0].sponsor
+    points = thing.are("this_thing") if with_method else may_perform and thing.words in (["it"], ["this"])
+    return alike[0] if points else None
+
+
+def _is_to_act_for(intent: Intent, sponsor: str, principal: str) -> bool:
+    return intent.sponsor == sponsor and f"on behalf of {principal}".casefold() in intent.text.casefold()

@@ -164,10 +164,8 @@ def _with_texts(clause: Clause, custom: Custom) -> Candidate | None:
             if said == BELOW:
                 if clause.typed(clause.node)[-1] != ":" and not message.sets_out_a_text(clause.end):
                     return None
-                candidate.takes, clear = exhibit_after(message, clause.end)
-                said, clause.unclear_end = _set_out(message, candidate.takes), not clear
-                if Layout(message, candidate.takes[1], max(candidate.takes[1], message.block.end)).begins_here():
-                    raise Unclear("It is not clear which of the texts below belong to it.")
+                candidate.takes = _text_below(clause)
+                said = _set_out(message, candidate.takes)
             elif clause.after.find("text_follows") and BRACED not in clause.words(clause.node).words:
                 return None  # the quoted words may be only the title of the text that follows
             if not (text := dedent(str(said)).strip()):
@@ -176,6 +174,18 @@ def _with_texts(clause: Clause, custom: Custom) -> Candidate | None:
             if blanks[name].takes == "deed":
                 values[name], custom = True, replace(custom, deed=_deed(clause, text, blanks[name].stand_ins))
     return replace(candidate, actions=[replace(custom, values=values)])
+
+
+def _text_below(clause: Clause) -> Span:
+    """The text that is set out under the clause. With no marks round it, a further paragraph may be more of it."""
+    message = clause.message
+    span, clear = exhibit_after(message, clause.end)
+    clause.unclear_end, rest = not clear, Layout(message, span[1], max(span[1], message.block.end))
+    if rest.begins_here():
+        raise Unclear("It is not clear which of the texts below belong to it.")
+    if not clear and rest.has_text() and not message.scan_line(*rest.line(span[1])).begin("own_voice"):
+        raise Unclear("It is not clear where its text ends.")
+    return span
 
 
 def _words_to_weigh(clause: Clause) -> Words | None:

@@ -99,7 +99,7 @@ def _may_say_do_so(clause: Clause) -> bool:
     return bool(supports and (deed is None or clause.words(deed).are("this_thing")))
 
 
-@meaning("On_a_thing", "Declaration", fronted=_ANY_FRONT, tentative=True)
+@meaning("On_a_thing", "Announcement", "Declaration", fronted=_ANY_FRONT, tentative=True)
 def _on_a_thing(clause: Clause) -> Meant:
     """Whatever the verb, the action is only logged if its object is untracked and it names nothing else of the game."""
     words = clause.words(clause.node)
@@ -108,8 +108,11 @@ def _on_a_thing(clause: Clause) -> Meant:
     named = words.since(words.start + 1).before("described_by").search("game_object")
     if not all(clause.words(each).are("only_mentioned") and "to" in words.until(each.start).words for each in named):
         return None
-    declared = words.until(deed.start) if (deed := clause.node.get("deed")) else words
-    if clause.node.name == "Declaration" and (declared.find("tracked_verb") or declared.find("tracked_noun")):
+    deed = clause.node.get("deed")
+    declared = words.until(deed.start) if deed and clause.node.name == "Declaration" else words
+    if clause.node.name in ("Announcement", "Declaration") and (
+        declared.find("tracked_verb") or declared.find("tracked_noun")
+    ):
         return None
     return _other(clause, text_shown(clause))
 

@@ -141,7 +141,7 @@ def _every(clause: Clause, kind: Answer, node: Node) -> Intents:
 def _implied(clause: Clause, kind: Answer, below: bool = False) -> Intents | None:
     """The intent that a bare answer is about: the one just spoken of, or the quoted one (CFJ 3704)."""
     message = clause.message
-    if whose := clause.whole.get("Whose"):  # "Birch's I object to"
+    if (whose := clause.whole.get("Whose")) and whose.get("player"):  # "Birch's I object to"
         return only_one(clause, kind, Intents(sponsor=whose.of("player")))
     if isinstance(spoken_of := message.topic.intent, Support | Object | Perform):
         return spoken_of.described

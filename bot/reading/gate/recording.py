@@ -162,7 +162,7 @@ def _is_half_understood(clause: Clause) -> bool:
         has_subject = "i" in clause.sentence.words[clause.whole.start : node.start]
         borrows_subject = not has_subject and (clause.previous or clause.whole.get("Subjectless"))
         is_unsure = (
-            node.name in ("Unknown_deed", "On_a_thing", "Declaration")
+            node.name in ("Unknown_deed", "On_a_thing", "Announcement", "Declaration")
             or borrows_subject
             or clause.condition is not None
         )

@@ -66,6 +66,7 @@ _SIGNATURE_LINES = 8
 _LONGEST_SIGN_OFF = 3  # words
 
 _UNFINISHED = re.compile(r"(?:,|\b(?:so|and|but|or|that|if|then|I|to|the|an?|of))\s*$")
+_OPENING_MARKS = ('"', "“", "(")
 _TABLE_ROW = re.compile(r"\W*\d{3}|.*\S {3}")
 
 
@@ -336,7 +337,9 @@ class _Layout:
         was_long = len(above) >= WRAPPED_WIDTH >= len(line)
         unfinished = bool(_UNFINISHED.search(above[-12:]))
         below = unquoted(self.lines[at + 1])[1] if any(self.marked[at + 1 : at + 2]) else ""
-        goes_on = below[:1].islower() and not line.endswith((".", "!", "?"))
+        goes_on = (
+            below[:1].islower() or (line[:1].islower() and below.startswith(_OPENING_MARKS))
+        ) and not line.endswith((".", "!", "?"))
         if was_long + unfinished + goes_on < 2:
             return None
         sure = (unfinished and goes_on) or (line[:1].islower() and not line.startswith("i "))

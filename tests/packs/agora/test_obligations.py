@@ -96,6 +96,13 @@ def test_cashing_a_promise_acts_for_its_creator(agora):
     assert agora["[Ada.spendies, Not.spendies, items('promise')]"] == [6, 3, []]
 
 
+def test_a_new_promise_can_be_handed_on_in_the_same_message(agora):
+    agora.say("Ada", 'I create this promise, titled "Tip": {I give Ben 1 spendy.}\n\nI transfer this promise to Ben.')
+    agora.say("Ada", "I create the following promise and transfer it to the Library: {I give Ben 2 spendies.}")
+    assert agora["[each.owner.name for each in items('promise')]"] == ["Ben", "Library"]
+    agora.refuses("Ada", "I transfer this promise to Ben.", "which of your promises")
+
+
 def test_a_promise_with_conditions_waits_for_the_notary(agora):
     agora.say("Ada", "I grant the Library a promise: {Cashing condition: it rains. I give the casher 3 spendies.}")
     agora.asks("Ben", "I cash this promise.", "notary")
