@@ -1,10 +1,17 @@
 """What the journal hands to the rules: a message as it was read, with the rulings that bear on it."""
 
+from collections.abc import Iterable
 from datetime import datetime
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.game.actions import Action, Lines
+
+
+def unplaced(actions: Iterable[Action]) -> list[Action]:
+    """The actions without their lines, to be compared or recorded elsewhere."""
+    return [replace(action, lines=(0, 0)) for action in actions]
 
 
 class Option(Struct, frozen=True, omit_defaults=True):

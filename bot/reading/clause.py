@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from bot.game.actions import Action, Other
 from bot.reading.layout.blocks import Role
@@ -55,11 +54,6 @@ MEANINGS: dict[str, Meaning] = {}
 def any_tracked(actions: Iterable[Action]) -> bool:
     """Whether any of them is more than a public action that the bot only logs."""
     return any(not isinstance(action, Other) for action in actions)
-
-
-def unplaced(actions: Iterable[Action]) -> list[Action]:
-    """The actions without their lines, to be compared or recorded elsewhere."""
-    return [replace(action, lines=(0, 0)) for action in actions]
 
 
 def meaning(

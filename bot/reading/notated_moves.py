@@ -161,8 +161,8 @@ def take(message: Message, move: Move, moves: list[Move]) -> None:
         message.passages.append(Passage(move.span))
         return
     actions = [replace(each, by=None if move in own else move.mover) for each in move.readings]
-    shown = recording.SHOWN if message.topic.shown or start < message.topic.introduced[0] else None
-    if reason := shown or _doubt(message, move, own or moves) or (words.find("taking_back") and signs.TAKEN_BACK):
+    taken_back = signs.TAKEN_BACK if words.find("taking_back") else None
+    if reason := recording.doubt_from_above(message, start) or _doubt(move, own or moves) or taken_back:
         ask(message, lines, reason, [Option(_label(each), (each,)) for each in actions], Custom)
         return
     recording.record(message, actions, lines)
@@ -171,17 +171,14 @@ def take(message: Message, move: Move, moves: list[Move]) -> None:
             message.passages.append(Passage((start + first, start + last), beside=lines))
 
 
-def _doubt(message: Message, move: Move, rivals: list[Move]) -> str | None:
-    introduced_until, introduction = message.topic.introduced
+def _doubt(move: Move, rivals: list[Move]) -> str | None:
     if not move.readings:
         return f'"{shortened(move.stuck, QUOTED_IN_REASON)}" is not in the notation that the bot knows.'
     if len(move.readings) > 1:
         return "It can be read in more than one way."
     if len(rivals) > 1:
         return "The message has several moves, and may be repeating earlier ones."
-    if move.above or move.span[0] < introduced_until:
-        return unclear_bearing(move.above or introduction)
-    return recording.SHOWN if message.topic.shown else None
+    return unclear_bearing(move.above) if move.above else None
 
 
 def _label(move: Custom) -> str:

@@ -8,11 +8,9 @@ import re
 from datetime import datetime
 from functools import reduce
 
-from msgspec.structs import replace
-
-from bot.game.actions import Action, Vote
+from bot.game.actions import Vote
 from bot.game.game import Game
-from bot.game.moves import Doubt, Option, Reading
+from bot.game.moves import Doubt, Option, Reading, unplaced
 from bot.game.questions.asking import common_office
 from bot.game.responsibility import office_of
 from bot.mail.letter import Letter, Nature
@@ -79,8 +77,8 @@ def can_act(letter: Letter) -> bool:
 
 def as_copy(game: Game, reading: Reading, original: Reading, entry: int) -> Reading:
     """The reading of a copy of message `entry`: empty if it adds nothing to the original, and else a question."""
-    done = [_anywhere(action) for action in original.actions]
-    adds_actions = any(_anywhere(action) not in done for action in reading.actions)
+    done = unplaced(original.actions)
+    adds_actions = any(action not in done for action in unplaced(reading.actions))
     if not adds_actions and len(reading.actions) <= len(done) and len(reading.doubts) <= len(original.doubts):
         return Reading()
     offices = {office_of(game, action) for action in reading.actions} | {doubt.office for doubt in reading.doubts}
@@ -93,10 +91,6 @@ def as_copy(game: Game, reading: Reading, original: Reading, entry: int) -> Read
         proposals=tuple(sorted({n for each in reading.actions if isinstance(each, Vote) for n in each.proposals})),
     )
     return Reading(doubts=(doubt,))
-
-
-def _anywhere(action: Action) -> Action:
-    return replace(action, lines=(0, 0))
 
 
 def _both_old(one: Letter, other: Letter) -> bool:

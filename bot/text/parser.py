@@ -270,7 +270,7 @@ class Parser:
         self.filled: _Table = {}
         self.depth = 0
 
-    def recall(self, by_words_alone: Container[str]) -> None:
+    def recall(self, by_words_alone: Container[str] = ()) -> None:
         """Take over the matches of the last sentence that had the same tokens, if every slot is filled as it was then.
 
         A phrase's matches depend on nothing else. Short sentences, such as "FOR" and "I support.", recur all the time.

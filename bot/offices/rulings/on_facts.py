@@ -13,6 +13,7 @@ from bot.game.actions import Action, Destroy, Transaction, Transfer, Value
 from bot.game.economy.holdings import item_named
 from bot.game.facts import Fact
 from bot.game.game import Game, Refusal
+from bot.game.moves import unplaced
 from bot.game.responsibility import dealings_in, office_of, tracker_of
 from bot.game.roster.registration import player_named
 from bot.game.state import Poll
@@ -45,7 +46,7 @@ def in_words_of(game: Game, letter: Letter, words: str) -> tuple[Action, ...]:
         raise Mistake(f"The bot cannot read {excerpt(unread[0].text)}. Give the actions and nothing else.")
     if not reading.actions:
         raise Mistake('Those words hold no action. Write them as the player would, as in "I vote FOR 9101".')
-    return tuple(replace(action, lines=(0, 0)) for action in reading.actions)
+    return tuple(unplaced(reading.actions))
 
 
 def offices_over(game: Game, fact: Fact) -> set[str | None]:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from bot.game.actions import Action, Custom, Intend, Method, Object, Other, Perform, Support
 from bot.game.descriptions import Intents
 from bot.game.intents.referents import intents_that_fit, telling_words
+from bot.game.moves import unplaced
 from bot.game.state import Intent
 from bot.reading.clause import Candidate, Clause, Meant, meaning
 from bot.reading.clauses.shown_texts import exhibit_after
@@ -100,7 +101,7 @@ def _action(clause: Clause, deed: str) -> Action | None:
     if isinstance(again := part.actions[0], Perform):  # an open intent has the same words
         alike = intents_that_fit(clause.game, again.described) if again.described else []
         return next((each.action for each in alike if each.text == deed), None)
-    return replace(part.actions[0], lines=(0, 0))
+    return unplaced(part.actions)[0]
 
 
 def performance_of(clause: Clause, action: Action | None) -> Perform | None:

@@ -19,8 +19,8 @@ from bot.game.actions import (
     Support,
     Vote,
 )
-from bot.game.moves import Option
-from bot.reading.clause import any_tracked, unplaced
+from bot.game.moves import Option, unplaced
+from bot.reading.clause import any_tracked
 from bot.reading.clauses.shown_texts import is_draft
 from bot.reading.doubts import ask, decisions_of, unclear_bearing, withdraw
 from bot.reading.gate import awaited, polls, unclear_replies
@@ -115,7 +115,7 @@ def _check_fees(message: Message) -> None:
     """An action of the pack's takes its own fee, so one that is paid for nothing beside it may be that same fee."""
     if any(message.game.pack.actions[each.name].cost for each in message.done(Custom)):
         for fee in (each for each in message.done(Destroy) if not each.purpose):
-            if "fee" in message.text[slice(*(span := message.span_of(fee.lines)))]:
+            if message.words(*(span := message.span_of(fee.lines))).find("fee"):
                 withdraw(message, [fee], span, "It may be the fee of another action here.", "It is a further fee")
 
 

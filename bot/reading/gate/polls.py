@@ -7,10 +7,9 @@ from msgspec.structs import replace
 from bot.game.actions import CallVoters, CastBallot, Conclude, OnPoll, OpenPoll, Other, Stand, Vote
 from bot.game.ballot_choices import Ranking
 from bot.game.elections.finding import poll_of
-from bot.game.moves import Doubt, Option
+from bot.game.moves import Doubt, Option, unplaced
 from bot.game.responsibility import office_of, usual_office
 from bot.game.wording import spell
-from bot.reading.clause import unplaced
 from bot.reading.clauses.shown_texts import passage_after
 from bot.reading.clauses.which_poll import NO_CLEAR_BALLOT
 from bot.reading.doubts import ask, shortened, withdraw

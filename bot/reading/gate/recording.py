@@ -28,7 +28,8 @@ from bot.game.actions import (
 )
 from bot.game.ballot_choices import Unsettled
 from bot.game.decisions.conditional_votes import tests
-from bot.reading.clause import Clause, any_tracked, unplaced
+from bot.game.moves import unplaced
+from bot.reading.clause import Clause, any_tracked
 from bot.reading.clauses.shown_texts import exhibit_after
 from bot.reading.doubts import QUOTED_IN_REASON, ask_about, shortened, unclear_bearing, withdraw
 from bot.reading.gate import idle_sentences, signs
@@ -38,7 +39,7 @@ from bot.reading.message import Message, Passage
 from bot.reading.referents import row_above
 from bot.reading.sentence import Words
 
-SHOWN = "It may be part of the text that is brought in above it."
+_SHOWN = "It may be part of the text that is brought in above it."
 _INDENTED = re.compile(r"[ \t]*+\n\n++[ \t]{2}")
 
 
@@ -78,7 +79,7 @@ def settle(run: Sequence[Clause], lead: Words, tail: Words, doubt: str | None) -
     message = run[0].message
     actions = [action for clause in run for action in clause.candidate.actions]
     remarks = [clause.words(node) for clause in run for node in clause.unread] + [tail] * (not tail.are("courteous"))
-    doubt = doubt or doubt_of_lead(lead, run[0]) or _doubt_from_above(run[0])
+    doubt = doubt or doubt_of_lead(lead, run[0]) or _doubt_of_place(run[0])
     if lead.words[-1:] == [":"] and doubt_of_lead(lead, run[0]) and not message.arguing:
         _govern_paragraph(message, lead)
     misplaced = signs.against_quotation(run[0], tail) or against_antecedent(run[0]) or _against_restating(run)
@@ -139,16 +140,20 @@ def _may_be_one(first: Action, second: Action) -> bool:
     return first.name == second.name and all(f" {more.get(key)}".endswith(f" {said}") for key, said in fewer.items())
 
 
-def _doubt_from_above(clause: Clause) -> str | None:
-    message = clause.message
+def doubt_from_above(message: Message, start: int) -> str | None:
+    """Why the words above put in doubt whatever begins at this offset."""
     end, words = message.topic.introduced
+    return unclear_bearing(words) if start < end else _SHOWN if message.topic.shown else None
+
+
+def _doubt_of_place(clause: Clause) -> str | None:
+    """A judge's or a caller's own verdict or call is no part of a text that their essay brings in."""
+    message = clause.message
     if message.answers_own_case and _is(clause, Judge):
         return None
     indented = message.text.endswith(("  ", "\t"), 0, clause.start)
     is_own = message.arguing and not indented and _is(clause, Judge, CallCase) and clause.node.name != "Lone_verdict"
-    if clause.start < end and not is_own:
-        return unclear_bearing(words)
-    return SHOWN if message.topic.shown else None
+    return None if is_own and not message.topic.shown else doubt_from_above(message, clause.start)
 
 
 def _is_half_understood(clause: Clause) -> bool:
