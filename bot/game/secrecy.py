@@ -32,13 +32,18 @@ def without_secret_ballots(game: Game, decision: D) -> D:
     return replace(hidden, losers=[]) if isinstance(hidden, Poll) else hidden
 
 
+def is_unknown_to_the_public(game: Game, proposal: Proposal) -> bool:
+    """Where authors are hidden, so is the very existence of a proposal until its voting opens."""
+    return game.pack.proposals.anonymous and proposal.opened is None and proposal.status not in _DECIDED
+
+
 def public_view(game: Game, proposal: Proposal) -> Proposal | None:
     """The proposal as anyone may see it now; None if even its existence is hidden. Only a result shows all."""
     if proposal.status in _DECIDED:
         return proposal
+    if is_unknown_to_the_public(game, proposal):
+        return None
     if game.pack.proposals.anonymous:
-        if proposal.opened is None:
-            return None
         proposal = replace(proposal, author=None, coauthors=[], submitted=None, source=Source())
     return without_secret_ballots(game, proposal)
 
@@ -46,7 +51,7 @@ def public_view(game: Game, proposal: Proposal) -> Proposal | None:
 def is_hidden(game: Game, history: History, matter: Matter | None) -> bool:
     """A proposal or case that came in private is hidden until an officer tells the players of it."""
     if isinstance(matter, Proposal):
-        if game.pack.proposals.anonymous and public_view(game, matter) is None:
+        if is_unknown_to_the_public(game, matter):
             return True
         untold = matter.announced is None and matter.status in (*UNDECIDED, Status.RETRACTED)
     elif isinstance(matter, Case):

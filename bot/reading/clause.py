@@ -18,6 +18,8 @@ from bot.text.words import Span
 
 # A head with one of these is not a plain "I do", so only a tracked action that reads cleanly may follow it.
 WAVERING = ("Subjectless", "Wish", "Trying", "Must", "Request")
+# The phrases whose words do nothing, and are kept as unread.
+UNREAD = ("Remark", "Spare", "Spare_word", "Inserted", "Any_verb", "Cost", "Paid_in", "Recipient", "Of_some_sort")
 
 _FREE_WORDS = ("statement", "description", "condition", "Remark")
 _ANTECEDENT = 400  # characters; how far back "em" can point
@@ -100,10 +102,7 @@ class Clause:
 
     @property
     def unread(self) -> list[Node]:
-        spare = self.node.all("Spare", "Any_verb", "Cost", "Paid_in", "Recipient", "Of_some_sort") or self.node.within(
-            "Spare"
-        )
-        return [*self.whole.within("Remark"), *self.whole.all("Inserted", "Cost"), *spare, *self.remarks]
+        return [*self.whole.within(*UNREAD), *self.remarks]
 
     @property
     def meaning(self) -> Meaning:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bot.game.actions import Custom
 from bot.game.game import Game
-from bot.game.secrecy import public_view
+from bot.game.secrecy import is_unknown_to_the_public
 from bot.game.state import Player, Proposal, Status
 from bot.mail.letter import Letter
 from bot.reading.lexicon import NAME, TITLE, lexicon_of
@@ -45,12 +45,12 @@ class Context:
     @cached_property
     def live_proposals(self) -> list[Proposal]:
         """The open and pooled proposals that the sender may know of, so that no answer reveals a hidden pool."""
-        live = (p for p in self.game.state.proposals.values() if p.status in _LIVE)
-        return [p for p in live if p.author == self.sender_name or public_view(self.game, p) is not None]
+        live = [p for p in self.game.state.proposals.values() if p.status in _LIVE]
+        return [p for p in live if p.author == self.sender_name or not is_unknown_to_the_public(self.game, p)]
 
     @cached_property
     def titles(self) -> dict[str, list[str]]:
-        return _by_first_word(tuple(proposal.title or "" for proposal in self.live_proposals))
+        return _by_first_word(tuple([proposal.title or "" for proposal in self.live_proposals]))
 
     def foresee(self, action: Custom) -> None:
         """If the action makes a new owner, such as a contract, the rest of the message may name it."""

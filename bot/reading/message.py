@@ -21,6 +21,7 @@ from bot.reading.limits import MOST_NESTING, Effort, PastLimit
 from bot.reading.proposal_headers import Draft
 from bot.reading.sentence import Sentence, Words
 from bot.text.delimiters import brace_pairs, outline, quotation_pairs
+from bot.text.parser import Node
 from bot.text.sentences import Sentences
 from bot.text.tokens import Tokens
 from bot.text.words import Span, straighten
@@ -167,6 +168,14 @@ class Message(Context):
         """The words of some other text, such as a line as it was typed, a quotation or the subject."""
         tokens = Tokens.of(text)
         return Words(Sentence(self, tokens), 0, tokens.count)
+
+    def search(self, rule: str, text: str) -> Iterable[Node]:
+        """The matches of a rule in some other text, which is not even scanned if it lacks the rule's words."""
+        return self.scan(text).search(rule) if self.lexicon.grammar.may_match(rule, text) else ()
+
+    def in_subject(self, rule: str) -> Node | None:
+        may_match = self.lexicon.grammar.may_match(rule, self.letter.subject[:_LONGEST_LINE])
+        return self.subject.find(rule) if may_match else None
 
     def scan_line(self, start: int, end: int) -> Words:
         return self.scan(self.text[start : min(end, start + _LONGEST_LINE)])

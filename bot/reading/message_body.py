@@ -72,7 +72,8 @@ def _read_sentences(message: Message, start: int, end: int) -> int:
     Returns the offset at which reading stopped.
     """
     whole = message.words(start, end).sentence
-    breaks = [at for at in range(1, whole.count) if whole.begins_line(at) and _begins_item(whole, at)]
+    places = range(1, whole.count) if "\n" in message.view[start:end].rstrip() else ()
+    breaks = [at for at in places if whole.begins_line(at) and _begins_item(whole, at)]
     for first, last in zip([0, *breaks], [*breaks, whole.count], strict=True):
         if first and shown_texts.end_of_block_quote(message, whole.tokens.offset(first)):
             return whole.tokens.offset(first)

@@ -14,6 +14,7 @@ from bot.game.responsibility import office_of
 from bot.mail.letter import Letter, Nature
 from bot.reading import clauses, slots
 from bot.reading.gate.logged import logged_in
+from bot.reading.lexicon import lexicon_of
 from bot.reading.limits import DEEPEST_QUOTE, PastLimit
 from bot.reading.message import Message, Parent
 from bot.reading.message_body import read_message
@@ -66,7 +67,7 @@ def _read_text(letter: Letter, game: Game, parent: Parent | None) -> Reading:
     if post is None:
         return _reading(titled_by_subject(read_as_mail(letter.text)))
     lines, start = letter.text.split("\n"), min(post.covered, default=(1, 1))[0]
-    if any("ropos" in line for line in lines[: start - 1]):
+    if lexicon_of(game.pack).grammar.may_match("Proposal_noun", "\n".join(lines[: start - 1])):
         whole = read_as_mail(letter.text)
         if any(each.lines[0] < start <= each.lines[1] for each in whole.done(act.Propose)):
             return _reading(whole)  # a post within a proposal is only its text

@@ -60,10 +60,10 @@ def titled_by_subject(message: Message) -> Message:
 
 
 def _in_subject(message: Message) -> Draft | None:
-    subject = message.subject if "prop" in message.letter.subject.lower() else None
-    heading = subject.sentence.longest("subject_heading", 0) if subject else None
-    if not subject or is_draft(message) or message.pending.resent:
+    if not message.in_subject("Proposal_noun") or is_draft(message) or message.pending.resent:
         return None
+    subject = message.subject
+    heading = subject.sentence.longest("subject_heading", 0)
     untitled = subject.sentence.longest("subject_of_proposal", 0)
     if untitled and any(begins_instruction(message, paragraph) for paragraph in message.text.split("\n\n")):
         return None if recites(message, untitled.of("id"), message.text) else Draft()

@@ -5,6 +5,7 @@ It parses from the top down and remembers each phrase's matches at each place, s
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, partial
 from typing import Any
@@ -44,14 +45,14 @@ class Node(Struct, frozen=True, cache_hash=True, gc=False):
     def all(self, *names: str) -> list[Node]:
         return [part for part in self.parts if part.name in names]
 
-    def within(self, name: str) -> list[Node]:
-        """The nodes of that name, at any depth."""
+    def within(self, *names: str) -> list[Node]:
+        """The outermost nodes that have one of these names, at any depth."""
         found: list[Node] = []
         for part in self.parts:
-            if part.name == name:
+            if part.name in names:
                 found.append(part)
             elif part.parts:
-                found += part.within(name)
+                found += part.within(*names)
         return found
 
     def of(self, *names: str) -> Any:
@@ -80,6 +81,7 @@ class Grammar:
         self._analysis = Analysis(phrases, first or {}, tests)
         self.recent: dict[Hashable, tuple[_Table, _Table]] = {}  # for `Parser.recall`
         self.needs = cache(self._analysis.of_phrase)
+        self._needed_words = cache(self._words_needed)
         self.matcher = cache(self._phrase)  # compiled on first use, since a message needs few phrases
 
     @cached_property
@@ -87,6 +89,15 @@ class Grammar:
         """Every word that the grammar spells out, or that one of its slots can begin with."""
         literal = (key_of(each) for phrase in self.phrases.values() for each in pieces(phrase) if isinstance(each, str))
         return frozenset(literal).union(*(each.first or () for each in self._analysis.slots.values()))
+
+    def may_match(self, name: str, text: str) -> bool:
+        """False if the text lacks a word that the phrase needs, which is quicker to see than its tokens are to make."""
+        text = text.casefold()
+        return all(needed.search(text) for needed in self._needed_words(name))
+
+    def _words_needed(self, name: str) -> list[re.Pattern[str]]:
+        spelt = (kinds for kinds in self.needs(name).somewhere if all(map(str.isalpha, kinds)))
+        return [re.compile("|".join(sorted(words))) for words in spelt]
 
     def _phrase(self, name: str) -> _Matcher:
         first, empty, _, somewhere, single = self.needs(name)

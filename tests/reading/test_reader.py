@@ -251,3 +251,11 @@ def test_an_intent_to_act_on_anothers_behalf_is_performed_by_its_own_sponsor():
     )
     [performance] = read(letter("Without objection, I act on behalf of Zed to sell the shed.\n"), game).actions
     assert (type(performance), performance.by) == (Perform, None)
+
+
+def test_a_subject_may_use_the_packs_own_word_for_a_proposal(tmp_path):
+    (tmp_path / "packs" / "ours").mkdir(parents=True)
+    (tmp_path / "packs" / "ours" / "pack.toml").write_text('extends = "agora"\nwords.proposal = ["bill"]\n')
+    game = open_game(state(), load_pack("ours", tmp_path), NoDice())
+    [bill] = read(letter("Each player has a hat.\n", subject="Bill: Hats"), game).actions
+    assert (bill.title, bill.text) == ("Hats", "Each player has a hat.")

@@ -187,3 +187,14 @@ def test_a_sentence_in_another_script_is_shown_though_nothing_in_it_is_known():
 
 def test_a_header_at_the_end_of_a_proposals_text_is_shown():
     assert unread("Proposal: Hats\n{Hats exist.\n\nThey do.\nAI: 2}\n") == ["AI: 2"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(3))
+def test_an_unknown_word_in_place_of_any_other_is_never_dropped(seed):
+    dice = random.Random(seed)
+    for sample in (each for each in ACTING if "judge" not in each.gist):  # a judge's essay belongs to the judgement
+        old, new = dice.choice([*re.finditer(r"[A-Za-z]+", sample.text)]), dice.choice(UNKNOWN)
+        text = sample.text[: old.start()] + (new if old[0].islower() else new.title()) + sample.text[old.end() :]
+        made = reading(text, **sample.context)
+        assert made.doubts or not made.actions or new in repr((made.actions, made.unread)).lower(), text

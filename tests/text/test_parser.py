@@ -100,3 +100,17 @@ def test_a_sentence_like_an_earlier_one_is_parsed_anew_if_a_slot_is_filled_diffe
         return [each.of("friend") for each in parser.matches("Greeting", 0)]
 
     assert [greeted(each) for each in ("Bo", "Bo", "Cy", None, "Bo")] == [["Bo"], ["Bo"], ["Cy"], [], ["Bo"]]
+
+
+@pytest.mark.parametrize(
+    ("rule", "text", "may"),
+    [
+        ("order", "BUY 3 Apples", True),
+        ("order", "sell it now", True),
+        ("Fruit", "buy 3 pears", False),
+        ("marks", "a, then b", True),  # only words are looked for
+        ("marks", "( a )", False),
+    ],
+)
+def test_a_text_that_lacks_the_words_of_a_phrase_cannot_match(rule, text, may):
+    assert Grammar(parse_rules(RULES)).may_match(rule, text) is may

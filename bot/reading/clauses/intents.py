@@ -265,8 +265,11 @@ def _in_hand(clause: Clause, deed: Node, *, with_method: bool) -> Intent | None:
     if len(alike) != 1:
         return None
     may_perform = isinstance(spoken_of, Support) or clause.actor == alike[0].sponsor
-    points = thing.are("this_thing") if with_method else may_perform and thing.words in (["it"], ["this"])
-    return alike[0] if points else None
+    if not (thing.are("this_thing") if with_method else may_perform and thing.words in (["it"], ["this"])):
+        return None
+    if not telling_words(thing.typed) <= telling_words(alike[0].text):
+        clause.remarks.append(Node("Remark", thing.start + 1, thing.end))
+    return alike[0]
 
 
 def _is_to_act_for(intent: Intent, sponsor: str, principal: str) -> bool:

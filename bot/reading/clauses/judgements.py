@@ -26,6 +26,7 @@ def _judgement(clause: Clause) -> Meant:
     sure = clause.verb in _JUDGING or node.get("A_judgement")
     if node.get("Sentenced") and clause.verb != "sentence":
         return None
+    clause.remarks += node.within("stranger")
     if clause.says(node, "both") and not _cases(clause):
         return None
     if not (sure or _cases(clause) or message.cases_of(clause.actor)):

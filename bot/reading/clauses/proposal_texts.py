@@ -104,7 +104,7 @@ def recites(message: Message, number: str | None, text: str) -> bool:
 
 def as_proposal(message: Message, draft: Draft) -> Propose:
     text = draft.text(message.text)
-    declared = message.scan(text).search("declared_class") if " is a" in text.lower() else ()
+    declared = message.search("declared_class", text)
     classes = tuple(dict.fromkeys([*draft.classes, *(node.of("class") for node in declared)]))
     return Propose(text=text, title=draft.title, ai=draft.ai, coauthors=draft.coauthors, classes=classes)
 

@@ -26,7 +26,7 @@ _CASE_RULE = re.compile(r"\n={20,}+[ \t]*+(?=\n|\Z)")
 
 
 def is_draft(message: Message) -> bool:
-    return message.drafting or bool(message.subject.find("draft_subject") and not message.subject.find("reply_mark"))
+    return message.drafting or bool(message.in_subject("draft_subject") and not message.in_subject("reply_mark"))
 
 
 def passage_after(message: Message, pos: int) -> tuple[Span, Span]:

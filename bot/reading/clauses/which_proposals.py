@@ -265,7 +265,7 @@ def in_its_thread(message: Message) -> tuple[int, ...]:
     named = mentioned_in(message, message.letter.subject) or quoted_proposals(message)
     posts = (each for each in message.game.state.publications.values() if proposal.id in each.proposals)
     entries = (proposal.source.entry, proposal.announced_in, *(each.source.entry for each in posts))
-    answers = (message.answered is not None and message.answered in entries) or message.subject.find("reply_on_title")
+    answers = (message.answered is not None and message.answered in entries) or message.in_subject("reply_on_title")
     return (proposal.id,) if named == [proposal.id] or answers else ()
 
 

@@ -28,7 +28,7 @@ def check(message: Message) -> None:
 
 
 def _check_proposal(message: Message, text: str, lines: tuple[int, int]) -> None:
-    in_subject = message.subject.find("hinted_proposal") and not message.subject.find("reply_mark")
+    in_subject = message.in_subject("hinted_proposal") and not message.in_subject("reply_mark")
     if (in_subject or message.scan(text[:2000]).find("hinted_proposal")) and not is_draft(message):
         options = [Option("It is a proposal", (Propose(text=text),)), Option("It is only talk")]
         reason = 'It may be a proposal. To make it one, begin with "Proposal:", and say how the rules are to change.'

@@ -179,27 +179,24 @@ def _deals_with(message: Message, kind: type[Action]) -> bool:
 
 
 def _disowned_in_subject(message: Message) -> tuple[Span, str] | None:
-    subject = message.letter.subject.lower()
-    if message.nesting or not any(word in subject for word in ("behalf", "draft", "s vote", "s ballot", "votes ")):
-        return None
-    if message.subject.find("reply_mark"):
-        return None
-    named = message.subject.find("whose_actions")
+    named = message.in_subject("whose_actions")
     is_own = named and named.of("player") == message.sender_name
     for_another = named and not is_own and not any(action.by for action in message.actions)
-    bears = for_another or (message.done(Vote) and is_draft(message))
-    return ((0, 0), "It is not clear how the subject line bears on it.") if bears else None
+    bears = for_another or (message.in_subject("draft_subject") and message.done(Vote))
+    if not bears or message.nesting or message.in_subject("reply_mark"):
+        return None
+    return (0, 0), "It is not clear how the subject line bears on it."
 
 
 def _check_draft(message: Message, span: Span) -> None:
     """Ask about a text that is laid out as a proposal, if nothing submits it and nobody calls it a draft."""
-    text, subject = message.text[slice(*span)], message.subject
+    text = message.text[slice(*span)]
     words = message.scan(text)
     proposing = (
         words.find("Index")
         or words.find("Index_field")
         or any(each.words and each.words.find("announcing_a_proposal") for each in message.passages)
-        or (subject.find("Proposal_noun") and not subject.find("reply_mark"))
+        or (message.in_subject("Proposal_noun") and not message.in_subject("reply_mark"))
     )
     recited = any(each.title and f"Title: {each.title}\n" in text for each in open_proposals(message).values())
     if proposing and not (

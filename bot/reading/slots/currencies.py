@@ -25,10 +25,11 @@ def kind_meant(sentence: Sentence, name: str, at: int) -> str:
 
 def _personal(sentence: Sentence, at: int) -> Iterator[tuple[str, int]]:
     """As in "Ada stamps" or "stamp of my own type", by the names that the pack gives."""
+    present = {*sentence.words, "'s"}
     for group, model in sentence.context.game.pack.personal_currencies.items():
-        for before, _, after in (name.partition("{}") for name in model.names):
-            has_noun = {*words_of(before + after)} <= {*sentence.words, "'s"}
-            if has_noun and (start := _past(sentence, before, at)) is not None:
+        for name in model.names:
+            before, _, after = name.partition("{}")
+            if present.issuperset(words_of(before + after)) and (start := _past(sentence, before, at)) is not None:
                 for person, place in persons(sentence, group, start, owning=after.startswith("'s")):
                     if (end := _past(sentence, after.removeprefix("'s"), place)) is not None:
                         yield model.of_kind(person, group)[0], end
