@@ -13,6 +13,7 @@ from bot.game.moves import Doubt, Reading
 from bot.game.responsibility import office_of
 from bot.mail.letter import Letter, Nature
 from bot.reading import clauses, slots
+from bot.reading.gate import notices
 from bot.reading.gate.logged import logged_in
 from bot.reading.lexicon import lexicon_of
 from bot.reading.limits import DEEPEST_QUOTE, PastLimit
@@ -74,6 +75,7 @@ def _read_text(letter: Letter, game: Game, parent: Parent | None) -> Reading:
     for first, last in post.covered:
         lines[first - 1 : last] = [""] * len(lines[first - 1 : last])
     rest = read_as_mail("\n".join(lines), round_a_post=bool(post.actions))
+    post = notices.checked(post, rest)
     actions = sorted([*post.actions, *rest.actions], key=lambda action: action.lines[0])
     unread = [
         replace(each, beside=post.actions[0].lines, office=office_of(game, post.actions[0]))

@@ -76,13 +76,13 @@ def read_case_files(post: PostText) -> FoundPost | None:
 
 
 def _remarks(post: PostText, notices: list[Span], end: int) -> Iterator[Span]:
-    """The sentences above the file that neither number nor assign a case. The officer's own paragraphs are mail."""
+    """The sentences between the notices and the file that number no case. The officer's own paragraphs are mail."""
     sentences = Sentences(post.text, post.text, Names(post.game).goes_on)
     for paragraph in post.paragraphs(notices[0][0], end):
-        if paragraph.span() in notices or not OWN_VOICE.match(paragraph[0]):
+        if not (paragraph.span() in notices or OWN_VOICE.match(paragraph[0])):
             for sentence in sentences.spans(*paragraph.span()):
                 text = post.text[slice(*sentence)]
-                if any(map(str.isalpha, text)) and not (_NOTICE.search(text) or _NUMBERS.search(text)):
+                if any(map(str.isalpha, text)) and not _NUMBERS.search(text):
                     yield sentence
 
 

@@ -1,7 +1,6 @@
 """Tells the officer's own words within a post from what the post recites."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from bot.game.actions import Report
@@ -13,6 +12,7 @@ from bot.text.words import Span
 
 _LIST_ITEM = re.compile(rf"\W*{DATE.pattern}|\W*\d|\s*(?:[-*]|\(\w\)) ")
 _LABELLED = re.compile(r"\w+:")  # as in "CoE:", which a report may well recite
+_FIRST_PERSON = re.compile(r"\bI\s+[a-z]")
 _SENTENCE = re.compile(r"[A-Z].*[.!?]", re.S)
 
 
@@ -23,17 +23,31 @@ class OwnWords(NamedTuple):
 
 def own_words(post: PostText, found: FoundPost) -> OwnWords:
     is_report = not (found.notices or found.recited) and all(isinstance(each, Report) for each in found.actions)
-    return _in_report(post, found) if is_report else OwnWords(list(_between_sections(post, found)), list(found.remarks))
+    return _in_report(post, found) if is_report else _between_sections(post, found)
 
 
-def _between_sections(post: PostText, found: FoundPost) -> Iterator[Span]:
-    """Where a layout shows what it recites, every other paragraph in the first person is the officer's."""
-    known, end = (*found.notices, *found.recited), 0
+def _between_sections(post: PostText, found: FoundPost) -> OwnWords:
+    """Where a layout shows what it recites, every other paragraph in the first person is the officer's.
+
+    One that only has an "I" further on may be a note on someone's ballot, and so is shown and not read.
+    """
+    words, end = OwnWords([], list(found.remarks)), 0
+    known = (*found.notices, *found.recited)
     for paragraph in post.paragraphs(*found.span):
         start, text = paragraph.start(), paragraph[0]
-        if start >= end and OWN_VOICE.match(text) and not any(a <= start < b for a, b in known):
+        if start < end or any(a <= start < b for a, b in known):
+            continue
+        if OWN_VOICE.match(text):
             end = min((a for a, _ in known if a > start), default=found.span[1]) if _runs_on(text) else paragraph.end()
-            yield start, end
+            words.mail.append((start, end))
+        elif _speaks_as_i(text) and not any(start <= a < paragraph.end() for a, _ in found.remarks):
+            words.unread.append(paragraph.span())
+    return words
+
+
+def _speaks_as_i(paragraph: str) -> bool:
+    """Whether it is prose in the first person. A table or a note in square brackets is not."""
+    return bool(_FIRST_PERSON.search(paragraph) and _SENTENCE.fullmatch(paragraph.strip()))
 
 
 def _runs_on(text: str) -> bool:
@@ -55,11 +69,12 @@ def _in_report(post: PostText, found: FoundPost) -> OwnWords:
         is_above, is_below = n < first, n > last and not is_closed
         is_own = may_speak and not (_runs_on(inside[n - 1].text) or (_LABELLED.match(text) and not is_above))
         may_be_postscript = is_below and n == len(inside) - 1 and (not parts or last < n - 1)
+        is_remark = _SENTENCE.fullmatch(text) if is_above else is_own and n not in parts and _speaks_as_i(text)
         if is_own and (OWN_VOICE.match(text) or is_below):
             words.mail.append((span[0], found.span[1]) if _runs_on(text) else span)
             if _runs_on(text):
                 break
-        elif OWN_VOICE.match(text) or (is_above and _SENTENCE.fullmatch(text)) or may_be_postscript:
+        elif OWN_VOICE.match(text) or is_remark or may_be_postscript:
             words.unread.append(span)
         elif n in parts:
             may_speak = _is_data(paragraph)

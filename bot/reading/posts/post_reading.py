@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -31,33 +32,44 @@ _EXHIBIT = re.compile(
     r"|^(?:\w+'s\s)?(?:Title|Proposal|CFJ|Evidence|Arguments?):",
     re.I | re.M,
 )
-_OTHER_DEED = re.compile(
-    r"\bI\s++(?!(?:(?:hereby|now|also|do|temporarily)\s+){0,3}"
-    r"(?:distribute|initiate|open|resolve|end|(?:re)?assign|number|remove|link|remind|issue|deputi[sz]e|publish)\b)"
-)
 
 
-class PostReading(Struct, frozen=True):
-    actions: tuple[Action, ...]
-    doubts: tuple[Doubt, ...]
+class Notice(NamedTuple):
+    """A paragraph by which the officer acts."""
+
+    line: int
+    text: str
+
+
+class PostReading(Struct, frozen=True, kw_only=True):
+    office: str
+    lines: Lines
     covered: tuple[Lines, ...]  # these lines are accounted for; the rest is ordinary mail
+    title: str  # the office's
+    notices: tuple[Notice, ...] = ()
+    actions: tuple[Action, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
     unread: tuple[Unread, ...] = ()
+
+    def in_doubt(self, trouble: str, *more: str) -> "PostReading":
+        """The whole post as one question."""
+        reason = " ".join([f"This looks like a post by the {self.title}, but {trouble}.", *more])
+        options = (Option("Count it as published", self.actions), Option("It does nothing"))
+        doubt = Doubt(lines=self.lines, reason=reason, options=options, office=self.office)
+        return replace(self, actions=(), doubts=(doubt,), unread=())
 
 
 def reading_of(post: PostText, found: FoundPost) -> PostReading:
-    lines = post.range(found.span)
+    lines, own = post.range(found.span), own_words(post, found)
+    covered, title = tuple(_covered(post, found, own.mail)), post.game.pack.office_title(found.office)
+    reading = PostReading(office=found.office, title=title, lines=lines, covered=covered)
+    if _is_recap(post, found):
+        return reading
     where = post.range(found.notices[0]) if found.notices else lines
     actions = tuple(replace(action, lines=where) for action in found.actions)
-    own = own_words(post, found)
-    covered = tuple(_covered(post, found, own.mail))
-    if _is_recap(post, found):
-        return PostReading((), (), covered)
     held, disagreements = disputes(post, found)
     if actions and (trouble := _uncertainty(post, found)):
-        reason = f"This looks like a post by the {post.game.pack.office_title(found.office)}, but {trouble}."
-        options = (Option("Count it as published", actions), Option("It does nothing"))
-        doubt = Doubt(lines=lines, reason=" ".join([reason, *disagreements]), options=options, office=found.office)
-        return PostReading((), (doubt,), covered)
+        return replace(reading, actions=actions).in_doubt(trouble, *disagreements)
     doubts = tuple(_leftovers(post, found))
     if disagreements:
         actions, waiting = parted(actions, held)
@@ -66,7 +78,8 @@ def reading_of(post: PostText, found: FoundPost) -> PostReading:
         Unread(lines=post.range(span), text=squeeze(post.text[slice(*span)]), beside=where, office=found.office)
         for span in own.unread
     )
-    return PostReading(actions, doubts, covered, tuple(unread))
+    notices = (Notice(post.line(start), post.text[start:end]) for start, end in found.notices)
+    return replace(reading, notices=tuple(notices), actions=actions, doubts=doubts, unread=tuple(unread))
 
 
 def _dispute(found: FoundPost, line: int, waiting: tuple[Action, ...], disagreements: list[str]) -> Doubt:
@@ -103,10 +116,6 @@ def _leftovers(post: PostText, found: FoundPost) -> Iterator[Doubt]:
     for n, flaw in enumerate(flaws[:_MOST_FLAWS], 1):
         more = f" The report has {how_many(len(flaws) - n, 'more fault')}." * (n == _MOST_FLAWS < len(flaws))
         yield Doubt(lines=(flaw.line, flaw.line), reason=flaw.text + more, options=(_AS_READ,), office=found.office)
-    for start, end in found.notices:
-        if deed := _OTHER_DEED.search(post.text, start, end):
-            reason = "The notice in this post seems to do something else as well."
-            yield Doubt(lines=post.range((deed.start(), end)), reason=reason, office=found.office)
 
 
 def _covered(post: PostText, found: FoundPost, mail: list[Span]) -> Iterator[Lines]:

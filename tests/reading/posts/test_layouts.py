@@ -524,11 +524,6 @@ def test_a_deputy_is_read_as_one(game):
     assert distribute.deputising
 
 
-def test_another_deed_in_the_notice_is_a_question(game):
-    recital = recited(game, SLASHES.replace("is 4.", "is 4. I vote FOR both."))
-    assert [doubt.lines for doubt in recital.doubts] == [(4, 4)]
-
-
 def test_an_officers_ordinary_mail_is_no_post(game):
     for text in ("I'll distribute the pool and report on Monday.", "Who   Coins\nBen   5\n\nIs that right?"):
         assert recited(game, text, "Plans") is None
