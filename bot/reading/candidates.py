@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from msgspec.structs import replace
-
-from bot.game.actions import Action, Custom, Deactivate, Destroy, Judge, Object, Other, Register, Vote
+from bot.game.actions import Destroy
 from bot.game.moves import Option
-from bot.reading.clause import MEANINGS, WAVERING, Candidate, Clause, Meant, any_tracked
-from bot.reading.clauses import compound, conditions, deputies, pack_actions, which_poll
-from bot.reading.doubts import label_of, shortened
+from bot.reading import qualifiers
+from bot.reading.clause import MEANINGS, WAVERING, Candidate, Clause, any_tracked
+from bot.reading.clauses import pack_actions, which_poll
+from bot.reading.doubts import label_of
 from bot.reading.message import Message
 from bot.reading.sentence import Sentence
 from bot.reading.unclear import Unclear, Unnamed
@@ -125,14 +124,13 @@ def _meant(message: Message, sentence: Sentence, whole: Node, previous: Clause |
         return None
     clause = Clause(message, sentence, deed, whole, previous)
     try:
-        _end_agency(clause)
-        _check_scope(clause)
-        meant = _for_principal(clause)
+        qualifiers.check_scope(clause)
+        meant = qualifiers.for_principal(clause)
         if meant is None:
             return None
         clause.candidate = meant if isinstance(meant, Candidate) else Candidate(actions=meant)
         if not clause.candidate.talk:
-            clause.candidate.actions = _as_said(clause, clause.candidate.actions)
+            clause.candidate.actions = qualifiers.as_said(clause)
             which_poll.keep_off_proposals(clause)
             _check_text(clause)
     except Unnamed:
@@ -140,62 +138,6 @@ def _meant(message: Message, sentence: Sentence, whole: Node, previous: Clause |
     except Unclear as doubt:
         clause.candidate = Candidate(doubt=doubt, takes=clause.candidate.takes)
     return clause
-
-
-def _for_principal(clause: Clause) -> Meant:
-    """The clause's meaning, on behalf of whomever it names. One that is only logged may be for anything at all."""
-    try:
-        clause.by = clause.principal(clause.whole)
-    except Unclear:
-        meant = clause.meaning.read(clause)
-        actions = meant.actions if isinstance(meant, Candidate) else meant
-        if actions is not None and (not actions or any_tracked(actions)):
-            raise
-        clause.remarks += clause.whole.all("On_behalf")
-        return meant
-    return clause.meaning.read(clause)
-
-
-def _end_agency(clause: Clause) -> None:
-    """After a clause on another's behalf, a new "I" is the sender again."""
-    first, words = clause.previous, clause.sentence.words
-    if first is None or first.by == clause.message.by or "i" not in words[clause.whole.start : clause.node.start]:
-        return
-    while first.previous:
-        first = first.previous
-    # In "On behalf of Larch, I ..., and I ...", the opening words may cover both clauses.
-    fronted = first.whole.get("On_behalf")
-    if fronted and "i" in words[fronted.end : first.node.start] and not clause.whole.get("On_behalf"):
-        raise Unclear("It is not clear on whose behalf it is done.")
-    clause.by = clause.message.by
-
-
-def _check_scope(clause: Clause) -> None:
-    """Raise Unclear if a count, a principal or a condition could be meant for one clause or for several."""
-    whole, node, previous = clause.whole, clause.node, clause.previous
-    before = clause.sentence.words[whole.start : node.start]
-    if (subject := whole.of("player")) and "i" not in before and subject != clause.actor:
-        raise Unclear(f"It is said of {subject}, and not of its sender.")
-    for inserted in whole.all("Inserted"):
-        if (named := clause.message.names.find(clause.typed(inserted))) and named != clause.actor:
-            raise Unclear(f"It is said in the name of {named}, who is not its sender.")
-    if whole.get("Infinitive") and not (previous and _has_infinitive(previous)):
-        raise Unnamed  # it only gives a purpose, or completes a noun such as "intent"
-    if previous is None:
-        return
-    is_open = previous.makes in (Other, Custom) and previous.words(previous.node).find("supposed_in_text")
-    if is_open and before[:2] == [",", "i"]:
-        raise Unclear("It may be part of the words before it.")
-    if any(each.start < previous.node.start for each in previous.whole.all("Times")):
-        raise Unclear("It is not clear whether it is repeated too.")
-    if not previous.by and any(each.start >= node.end for each in whole.all("On_behalf")) and "i" not in before:
-        raise Unclear("It is not clear which of the actions are on another's behalf.")
-    is_inherited = (clause.condition or clause.otherwise) and not whole.get("If", "If_after", "Else")
-    is_apart = "i" in before and not {*before} <= {",", "and", "then", "also", "i", "hereby"}
-    is_apart = is_apart or bool(clause.words(whole).until(node.start).find("setting_apart"))
-    follows_a_branch = previous.node.within("Otherwise") and "i" not in before and clause.makes is not Vote
-    if (is_inherited and is_apart) or follows_a_branch:
-        raise Unclear("It is not clear whether the condition before it applies to it.")
 
 
 def _check_text(clause: Clause) -> None:
@@ -208,36 +150,3 @@ def _check_text(clause: Clause) -> None:
         raise Unclear("It is not clear which of the actions the text below belongs to.")
     if clause.unclear_end and not candidate.inner and message.words(*takes).since(1).find("later_action"):
         raise Unclear("It is not clear where its text ends.")
-
-
-def _has_infinitive(clause: Clause) -> bool:
-    """As in "I act on behalf of Larch to vote", which a further "and to pay" can follow."""
-    head = clause.sentence.words[clause.whole.start : clause.node.start]
-    return "to" in head or bool(clause.previous and _has_infinitive(clause.previous))
-
-
-def _with_own_verb(clause: Clause) -> Clause:
-    """The clause whose verb this one shares, if it is a further item."""
-    is_item = clause.previous and clause.node.name == clause.previous.meaning.more
-    return _with_own_verb(clause.previous) if clause.previous and is_item else clause
-
-
-def _as_said(clause: Clause, actions: Sequence[Action]) -> Sequence[Action]:
-    """Add to the actions the principal, the repeats and the condition that any clause may have."""
-    whole = clause.whole
-    if (voter := clause.node.get("Voter")) and voter.of("player") != clause.actor:
-        raise Unclear(f"It is about {voter.of('player')}'s vote, and does not say that it is on that player's behalf.")
-    if clause.by:
-        actions = [replace(action, by=action.by or clause.by) for action in actions]
-    actions = deputies.as_deputy(clause, actions)
-    for times in whole.all("Times"):
-        actions = compound.repeated(actions, compound.count_of(clause, times))
-    if not (any_tracked(actions) or clause.candidate.then):
-        return actions
-    mood = _with_own_verb(clause).whole
-    wished = mood.get("Wish") and not (actions and isinstance(actions[0], Register))  # any clear wish (rule 869)
-    bound = mood.get("Must") and not (actions and isinstance(actions[0], Object | Judge))
-    is_a_reason = mood.get("Subjectless") and Deactivate in map(type, actions) and clause.followed_by("and_so")
-    if wished or bound or is_a_reason or mood.get("Trying") or (mood.get("Request") and clause.message.letter.forum):
-        raise Unclear("It is not said for certain.", options=[Option(shortened(clause.typed(whole)), tuple(actions))])
-    return conditions.provided(clause, actions)

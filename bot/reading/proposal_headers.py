@@ -14,6 +14,7 @@ from bot.reading.sentence import Sentence, Words
 from bot.reading.unclear import Unclear
 from bot.text.near import slips
 from bot.text.parser import Node
+from bot.text.titles import same_title
 from bot.text.words import Span, caseless, squeeze, straighten
 
 EMPHASISED = re.compile(r"(__|\*\*)(\w[^_*]*)\1")
@@ -120,7 +121,7 @@ def read_title_line(words: Words, draft: Draft, *, labelled: bool = False) -> No
             text = sentence.tokens.text
             emphasis = len(text[:start]) - len(text[:start].rstrip("_*"))
             draft.entitle(text[start - emphasis : stop + emphasis] if title else "")
-            if runs_in or after.get("Afterword"):
+            if runs_in or after.within("Afterword", "Remark"):
                 raise Remarked
             return
 
@@ -133,17 +134,22 @@ def read_field(field: Node, words: Words, draft: Draft) -> None:
     """Read a header such as "AI: 2" into the draft. `words` are its value."""
     sentence = words.sentence
     if field.name == "Title_field":
+        earlier = draft.title
         read_title_line(words, draft, labelled=True)
+        if earlier and not same_title(earlier, draft.title or ""):
+            raise Unclear("The proposal is given more than one title.")
     elif sentence.ways("author_field", field.start):
         named, sender = sentence.context.names.within(words.typed), sentence.context.sender_name
         if named and sender not in named:
             raise Unclear(f"It gives {named[0]} as the proposal's author, and not its sender.")
-        if len(named) > 1:
+        if not words.are("the_sender"):
             raise Remarked
     elif field.name == "Coauthors_field" and words.words[-1:] == [","]:
         raise Unclear("The coauthors are not clear.")
     elif field.name == "Class_field":
-        draft.classes += _classes(sentence.context, words.typed)
+        draft.classes += (classes := _classes(sentence.context, words.typed))
+        if words and not classes:
+            raise Remarked
     elif field.name in ("Index_field", "Coauthors_field") and not words.are("no_value"):
         found = sentence.longest("attributes", field.start)
         rest = words.since(found.end if found else words.start)

@@ -74,18 +74,20 @@ def _recusal(clause: Clause) -> Meant:
     named = node.get("Judge")
     if clause.verb != "recuse" and not (cases and (cases.within("case") or cases.within("case_id"))):
         return None
+    if len({tuple(named_cases(clause, each)) for each in node.all("Cases")} - {()}) > 1:
+        raise Unclear("It is not clear which case is meant.")
     judge = clause.person(named) if named else clause.actor
     own, whose = message.cases_of(judge), None if judge == clause.actor else judge
     if cases and cases.get("All_cases"):
         return [Recuse(described=Cases(which="all", judge=whose))]
     refs: list[Ref | None] = [*named_cases(clause, cases)] or [implied_case(clause, own)]
-    for ref in filter(None, refs):
+    for ref in (each for each in refs if each is not None):
         case = message.game.case(ref)
         if case is None or (case not in own and (own or (named and case.judge))):
             options = [Option(f"The case is {ref_of(each)}", (Recuse(case=ref_of(each)),)) for each in own]
             raise Unclear(f"Case {ref} is not one that {judge} has to judge.", options=options)
     recusals = [Recuse(described=Cases(judge=whose)) if ref is None else Recuse(case=ref) for ref in refs]
-    return _in_hand(clause, refs[-1] or ref_of(own[0]), *recusals)
+    return _in_hand(clause, ref_of(own[0]) if refs[-1] is None else refs[-1], *recusals)
 
 
 @meaning("Motion", makes=Motion)

@@ -50,6 +50,8 @@ def _judging(clause: Clause) -> Meant:
     if clause.verb not in _JUDGING and not clause.node.get("A_judgement"):
         return None
     message, refs = clause.message, _cases(clause)
+    if clause.by != message.by:
+        raise Unclear("It is not clear what is done on another's behalf.")
 
     def announce() -> None:
         message.pending.verdicts.append(clause.words(clause.whole))

@@ -154,6 +154,8 @@ def _with_proviso(clause: Clause, choice: Choice, change: bool) -> Candidate:
     branch = proviso and proviso.get("Poll_choice")
     otherwise = _choice(clause, branch) if branch else None
     test = proviso if proviso and proviso.get("condition") else clause.condition
+    if clause.condition not in (None, test):
+        raise Unclear("It has more than one condition.")
     if test is None and otherwise:
         if not isinstance(choice, Endorse):
             raise Unnamed

@@ -47,6 +47,8 @@ def branching(clause: Clause, node: Node, on: tuple[int, ...]) -> Choice:
     assert then
     if (named := then.get("Listed")) and listed(clause, named) != on:
         raise Unclear("The branches of the condition are about different proposals.", proposals=on)
+    if then.parts[0].get("number") and clause.game.pack.voting.second_ballot == "adds":
+        raise Unclear("It is not clear how many ballots each branch of the condition has.", proposals=on)
     choice = value_of(clause, then.parts[0])
     return qualified(clause, choice, node if node.get("condition") else node.get("Proviso"), on)
 

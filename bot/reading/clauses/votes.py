@@ -199,7 +199,7 @@ def ballots_below(clause: Clause) -> Meant:
     """A vote such as "I vote FOR the following:", whose proposals are on the lines below."""
     value = clause.node.get("Value")
     assert value
-    model = Vote(choice=value_of(clause, value))
+    model = Vote(choice=value_of(clause, value), times=_times(clause, value))
     listing = Listing("Voted_below", (clause.start, clause.end), Vote, (model,), clause.by)
     return Candidate(closes=True, then=lambda: setattr(clause.message.topic, "listing", listing))
 

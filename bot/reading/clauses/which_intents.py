@@ -18,6 +18,7 @@ from bot.text.words import squeeze
 Answer = type[Support | Object | Perform]
 _TABLING = re.compile(r"\binten[dt]s?\b", re.I)
 _OWN_TABLING = re.compile(r"\bI intend\b", re.I)
+_OF_ANYTHING = ("anything", "anyone", "something")
 _TABLED = 400  # characters after that word, in which a quotation says what is intended
 
 
@@ -117,22 +118,21 @@ def _every(clause: Clause, kind: Answer, node: Node) -> Intents:
     )
     if besides or clause.sentence.ways("excepting_next", node.end):
         raise Unclear("It is not clear which intents are left out.")
+    sponsor, words = clause.person(owner) if owner else node.of("player"), node.of("description")
+    words = words and " ".join(word for word in words.split() if word.lower() not in _OF_ANYTHING)
     both = clause.says(node, "both")
     are_the_only_two = both and len(clause.game.state.intents) == 2 and not (pointing and message.quotations())
     if (pointing or both) and not are_the_only_two:
         quoted = _in_quotation(message, below=clause.says(node, "below"))
         if quoted is None or not intents_that_fit(clause.game, quoted):
-            if alike := quoted and _much_like(clause, quoted.quoted or ""):
+            if alike := quoted and not (sponsor or words) and _much_like(clause, quoted.quoted or ""):
                 return alike
             raise which_one(clause, kind, [])
-        if both and len(fitting := intents_that_fit(clause.game, quoted)) != 2:
+        quoted = replace(quoted, sponsor=sponsor, words=words)
+        if not (fitting := intents_that_fit(clause.game, quoted)) or (both and len(fitting) != 2):
             raise which_one(clause, kind, fitting)
         return replace(quoted, which="all")
-    words = node.of("description")
-    words = words and " ".join(
-        word for word in words.split() if word.lower() not in ("anything", "anyone", "something")
-    )
-    every = Intents(which="all", sponsor=clause.person(owner) if owner else node.of("player"), words=words)
+    every = Intents(which="all", sponsor=sponsor, words=words)
     if words and not intents_that_fit(clause.game, every) and (related := _related(clause, words)):
         raise which_one(clause, kind, related)
     return every

@@ -33,7 +33,7 @@ class Block(Struct):
 
 
 # As some clients, and chat logs, give it. "<joke> ... </joke>" is the sender's own.
-_SPEAKER = r"[A-Z][A-Za-z]{0,9}>[ ]|(?:\[[\d: ]{4,9}\] )?<\w[\w. ]{0,19}>[ ](?![^\n]{0,300}</)"
+_SPEAKER = r"[A-Z][A-Za-z]{0,9}>[ ]|(?:\[[\d: ]{4,9}\] )?<(?!snip)\w[\w. ]{0,19}>[ ](?![^\n]{0,300}</)"
 _QUOTE_MARKS = re.compile(rf"[ \t]{{0,8}}(?:>[ \t]{{0,2}}(?=>)|>[ ]?|\|(?![^|\n]*\|)[ ]?|{_SPEAKER})+")
 RULE = re.compile(r"[ \t]*([-=~/_*#+`—─\"])(?: ?\1){2,}[ \t]*$")
 
