@@ -107,5 +107,5 @@ def _motion(clause: Clause) -> Meant:
     if bool(clause.game.pack.court.motions[motion].values) != bool(node.get("motion_value")):
         return None
     own = message.cases_of(clause.actor) or [each for each in message.game.state.cases.values() if each.verdict]
-    [ref] = named_cases(clause, case) or [implied_case(clause, own) or ref_of(own[0])]
-    return [Motion(case=ref, motion=motion, value=node.of("motion_value"))]
+    refs = named_cases(clause, case) or [implied_case(clause, own) or ref_of(own[0])]
+    return [Motion(case=ref, motion=motion, value=node.of("motion_value")) for ref in refs]

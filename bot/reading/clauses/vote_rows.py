@@ -8,8 +8,8 @@ from bot.game.moves import Option
 from bot.reading.clause import Candidate, Clause, Meant, meaning
 from bot.reading.clauses.votes import ballots_below, cast, named_subjects
 from bot.reading.clauses.which_proposals import Subjects, in_its_thread, listed, mismatch, the_one_at_a_time
-from bot.reading.layout.blocks import RULE
-from bot.reading.referents import awaits_vote, by_title, open_proposals, row_above
+from bot.reading.layout.blocks import RULE, only_greets
+from bot.reading.referents import awaits_vote, by_title, open_proposals, quoted_proposals, row_above
 from bot.reading.unclear import Unclear
 from bot.text.parser import Node
 from bot.text.titles import title_words
@@ -153,8 +153,21 @@ def _value_first(clause: Clause) -> Meant:
     if node.get("Subjects") and not _is_loud(clause) and (node.within("This") or not stands_alone):
         return None  # "For 9101" may begin any sentence
     subjects = named_subjects(clause)
+    if subjects and not (_is_loud(clause) or node.within("Numbered", "Titled") or _is_among_ballots(clause)):
+        if clause.whole.start:
+            return None  # as in "Thanks, for everything."
+        votes = tuple(cast(clause, subjects).actions)
+        raise Unclear("It may be a vote.", options=[Option(f"I vote {clause.typed(node)}", votes)])
     on = row_above(message) or in_its_thread(message) if not message.votes_here() else ()
     return _for_voters(clause, cast(clause, subjects or Subjects(on))) if subjects or on else _perhaps_awaited(clause)
+
+
+def _is_among_ballots(clause: Clause) -> bool:
+    """Whether the words follow a vote or an announcement of votes, or come first under quoted proposals."""
+    message = clause.message
+    if message.pending.ballot or message.done(Vote):
+        return not clause.whole.start
+    return bool(quoted_proposals(message)) and only_greets(message.text[message.block.start : clause.start])
 
 
 def _answers_the_ballot(clause: Clause) -> bool:

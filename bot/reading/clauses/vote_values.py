@@ -20,7 +20,8 @@ def value_of(clause: Clause, node: Node) -> Choice:
         return Conditional(test=Unsettled(text=f"endorse {clause.typed(whoever)}"), then=None, otherwise=None)
     if node.get("Author"):
         return Endorse()
-    return Endorse(office=node.of("office")) if node.of("office") else Endorse(player=clause.person(node))
+    player = clause.person(node) if node.get("player") or not node.get("office") else None  # it must hold that office
+    return Endorse(office=node.of("office")) if node.get("office") else Endorse(player=player)
 
 
 def _misspelt(clause: Clause, node: Node) -> Choice:

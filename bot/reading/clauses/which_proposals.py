@@ -127,7 +127,8 @@ def _of_class(clause: Clause, node: Node) -> Subjects:
     name, proposals = node.of("class"), open_proposals(clause.message)
     numbers = tuple(number for number, proposal in proposals.items() if name in proposal.classes)
     if node.get("Every") or node.of("proposal") or clause.says(node, "ones", "decisions", "referenda"):
-        return Subjects((), "all", of_class=name)
+        batch = _some_of_the_open(clause, node) if node.get("Of_batch") else None
+        return Subjects(tuple(n for n in numbers if n in batch)) if batch else Subjects((), "all", of_class=name)
     if len(numbers) != 1:
         raise Unclear(f"It is not clear which {name} proposal is meant.", proposals=numbers or proposals)
     return Subjects(numbers)
