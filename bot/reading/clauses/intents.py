@@ -203,6 +203,8 @@ def _performance(clause: Clause) -> Meant:
     words = clause.words(named) if named else None
     if words and (words.begin("deeds_below") or not (words.find("intent_noun") or words.are("it"))):
         return None
+    if clause.whole.get("Subjectless") and clause.followed_by("set_off_reason") and not clause.whole.get("Method"):
+        return Candidate(talk=True)  # "I'm doing it because ..." explains an intent
     message, spoken_of, tail = clause.message, clause.message.topic.intent, clause.after
     follows_an_action = any(each.lines[1] + 1 >= message.line(clause.start) for each in message.actions[-1:])
     is_bare = not (

@@ -89,8 +89,10 @@ def _lone_verdict(clause: Clause) -> Meant:
     labelled, awaited = node.get("Own_label", "Verdict_label", "Judged"), message.pending.announced
     if not (refs or node.get("Own_label") or awaited) and _is_on_something_else(message):
         return None
-    stands_out = _is_loud(clause) or (awaited and not node.get("Cases"))
-    if not (labelled or refs or (stands_out and (message.arguing or clause.followed_by("finished")))):
+    is_on_case = message.arguing or not clause.words(node).find("Yes_or_no") or cases_in_context(message)
+    stands_out = (_is_loud(clause) and is_on_case) or (awaited and not node.get("Cases"))
+    is_of_a_case = refs and (stands_out or not node.within("All_cases") or node.within("case"))  # not "both are true"
+    if not (labelled or is_of_a_case or (stands_out and (message.arguing or clause.followed_by("finished")))):
         return None
     return _verdicts(clause, in_passing=not labelled)
 

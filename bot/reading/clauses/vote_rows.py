@@ -47,11 +47,21 @@ def _is_loud(clause: Clause) -> bool:
 def _is_sure(clause: Clause) -> bool:
     """With no verb, a vote word in small letters may be plain English, as in "for what it's worth"."""
     node, sentence = clause.node, clause.sentence
-    value = node.get("Value")
+    value = next(iter(node.within("Value")), None)
     word = value and value.get("vote", "Misspelt")
     if not word or (word.name == "vote" and sentence.raw(word.start).isupper()):
         return True
-    return sentence.words[node.end] != "?" and bool(sentence.ways("after_quiet_vote", node.end))
+    is_idiom = any(end > word.end for end in sentence.ends("courtesy", word.start))  # as in "For now."
+    if (
+        is_idiom
+        or sentence.words[node.end] == "?"
+        or (sentence.words[word.end - 1] == "of" and not node.get("Subjects"))
+    ):
+        return False
+    goes_on = node.start == word.start and not (sentence.begins_line(word.start) or node.get("Subjects"))
+    if goes_on and word.name == "vote":
+        return bool(sentence.ways("after_vote_in_prose", word.end))
+    return clause.followed_by("after_quiet_vote")
 
 
 def _cells_fit(clause: Clause, numbers: tuple[int, ...]) -> bool:
