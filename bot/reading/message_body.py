@@ -13,10 +13,9 @@ from bot.reading.layout.blocks import Role
 from bot.reading.limits import LONGEST_SENTENCE
 from bot.reading.message import Message, Passage
 from bot.reading.sentence import Sentence, Words
-from bot.text.delimiters import COMMENT
+from bot.text.delimiters import COMMENTS
 
 _NEXT_WORD = re.compile(r"\S")
-_COMMENTS = re.compile(f"{COMMENT}+")
 _CLOSING = (Role.SIGNATURE, Role.FOOTER)
 
 
@@ -127,7 +126,7 @@ def _continues_a_list(sentence: Sentence, at: int) -> bool:
 
 def _read_comments(message: Message, start: int, end: int, since: int | None = None) -> None:
     """[Comments] never act. One within a sentence is a remark on the actions that the sentence has recorded."""
-    for comment in _COMMENTS.finditer(message.view, start, end):
+    for comment in COMMENTS.finditer(message.view, start, end):
         if _past_taken(message, comment.start()) > comment.start():
             continue
         words = message.scan(message.text[comment.start() + 1 : comment.end() - 1][:1000])

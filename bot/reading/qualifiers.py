@@ -127,7 +127,8 @@ def as_said(clause: Clause) -> Sequence[Action]:
     mood = _with_own_verb(clause).whole
     wished = mood.get("Wish") and not (actions and isinstance(actions[0], Register))  # any clear wish (rule 869)
     bound = mood.get("Must") and not (actions and isinstance(actions[0], Object | Judge))
-    is_a_reason = mood.get("Subjectless") and Deactivate in map(type, actions) and clause.followed_by("and_so")
-    if wished or bound or is_a_reason or mood.get("Trying") or (mood.get("Request") and clause.message.letter.forum):
+    is_going = mood.get("Subjectless") and Deactivate in map(type, actions)
+    is_news = is_going and (clause.followed_by("and_so") or clause.says(clause.node, "vacation"))
+    if wished or bound or is_news or mood.get("Trying") or (mood.get("Request") and clause.message.letter.forum):
         raise Unclear("It is not said for certain.", options=[Option(shortened(clause.typed(whole)), tuple(actions))])
     return conditions.provided(clause, actions)

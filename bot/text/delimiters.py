@@ -9,6 +9,7 @@ from bot.text.words import straighten
 
 HIDDEN = "\0"  # stands for each character inside braces or quotation marks
 COMMENT = "\x1e"  # stands for each character of a [comment], and counts as white space
+COMMENTS = re.compile(f"{COMMENT}+")
 
 _WIDE_GAP = r"\n[ \t]*\n[ \t]*\n"
 _OPENER = re.compile(r"""[{\["'`*_]""")

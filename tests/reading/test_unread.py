@@ -6,7 +6,10 @@ import re
 import pytest
 
 from bot.game.actions import Argue, Object, Vote
+from bot.reading.clause import MEANINGS, UNREAD
+from bot.reading.lexicon import lexicon_of
 from bot.reading.reader import read
+from bot.text.notation import Ahead, Anything, Phrase, Slot, pieces
 from tests.reading.games import game_of, gist, letter, reading
 from tests.reading.samples import SAMPLES
 
@@ -198,3 +201,29 @@ def test_an_unknown_word_in_place_of_any_other_is_never_dropped(seed):
         text = sample.text[: old.start()] + (new if old[0].islower() else new.title()) + sample.text[old.end() :]
         made = reading(text, **sample.context)
         assert made.doubts or not made.actions or new in repr((made.actions, made.unread)).lower(), text
+
+
+def test_no_clause_has_a_wildcard_whose_words_are_lost():
+    """A phrase that takes any word must be kept as unread, or belong to an action that keeps its words as typed."""
+    logged = {"On_a_thing", "Declaration", "Pledge", "Notice", "Bought"}
+    shown = {"Figure_of_speech", "Draft_label", "Evidence", "Unknown_poll"}
+    rules = lexicon_of(game_of().pack).grammar.phrases
+    wildcards = {Anything(), *map(Slot, ("word", "words", "capitalised", "past", "foreign_word", "proper_noun"))}
+    waiting = {"head", "next_head", "command", "quiet_lead", "courteous", "hedge", "fact", *MEANINGS} & rules.keys()
+    passed = {*UNREAD, *logged, *shown}
+    while waiting := waiting - passed:
+        passed.add(name := waiting.pop())
+        tests = [each for piece in pieces(rules[name]) if isinstance(piece, Ahead) for each in pieces(piece)]
+        taking = [piece for piece in pieces(rules[name]) if not any(piece is each for each in tests)]
+        assert wildcards.isdisjoint(taking), name
+        waiting |= {piece.name for piece in taking if isinstance(piece, Phrase)}
+
+
+def test_a_comment_between_the_statements_of_two_cases_is_shown():
+    assert unread('I CFJ on these:\n"Tea is soup." [the main one]\n"Soup is tea."') == ["[the main one]"]
+
+
+def test_a_header_that_is_not_understood_is_shown_wherever_the_proposal_is_submitted():
+    proposal = "Title: Tea\nAuthor: Pip\n{Repeal Rule 5.}"
+    assert unread(f"I submit this proposal:\n\n{proposal}") == ["Author: Pip"]
+    assert unread(f"{proposal}\n\nI submit the above proposal.") == ["Author: Pip"]

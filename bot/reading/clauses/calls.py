@@ -9,10 +9,10 @@ from bot.game.descriptions import Cases
 from bot.game.moves import Option
 from bot.reading.clause import Candidate, Clause, Meant, meaning
 from bot.reading.clauses.which_case import cases_in_context, implied_case, named_cases, open_cases
-from bot.reading.message import Message
+from bot.reading.message import Message, Passage
 from bot.reading.sentence import Words
 from bot.reading.unclear import Unclear
-from bot.text.delimiters import COMMENT
+from bot.text.delimiters import COMMENT, COMMENTS
 from bot.text.parser import Node
 from bot.text.words import Span, squeeze
 
@@ -54,6 +54,10 @@ def _call(clause: Clause) -> Meant:
     def argue() -> None:
         message.pending.barred = None
         message.topic.case, message.pending.arguments = None, takes[1] if takes else clause.end
+        comments = (found.span() for found in COMMENTS.finditer(message.view, *takes)) if takes else ()
+        message.passages += [
+            Passage(c) for c in comments if squeeze(message.text[slice(*c)]) not in "".join(statements)
+        ]
 
     calls, bare = [replace(call, statement=each) for each in statements], node.get("statement")
     if more := _going_on(clause):

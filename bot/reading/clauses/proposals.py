@@ -130,6 +130,7 @@ def _the_above(clause: Clause, draft: Draft, span: Span) -> Candidate:
 
     def take_up() -> None:
         message.pending.draft = message.pending.particulars = None
+        message.passages += map(Passage, draft.unread)
 
     return replace(
         candidate, actions=[replace(each, lines=lines) for each in candidate.actions], takes=None, then=take_up

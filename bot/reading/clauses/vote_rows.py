@@ -48,7 +48,7 @@ def _is_sure(clause: Clause) -> bool:
     """With no verb, a vote word in small letters may be plain English, as in "for what it's worth"."""
     node, sentence = clause.node, clause.sentence
     value = next(iter(node.within("Value")), None)
-    word = value and value.get("vote", "Misspelt")
+    word = value and value.get("vote", "quoted_vote", "Misspelt")
     if not word or (word.name == "vote" and sentence.raw(word.start).isupper()):
         return True
     is_idiom = any(end > word.end for end in sentence.ends("courtesy", word.start))  # as in "For now."
@@ -59,7 +59,7 @@ def _is_sure(clause: Clause) -> bool:
     ):
         return False
     goes_on = node.start == word.start and not (sentence.begins_line(word.start) or node.get("Subjects"))
-    if goes_on and word.name == "vote":
+    if goes_on and word.name != "Misspelt":
         return bool(sentence.ways("after_vote_in_prose", word.end))
     return clause.followed_by("after_quiet_vote")
 
