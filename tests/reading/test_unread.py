@@ -227,3 +227,12 @@ def test_a_header_that_is_not_understood_is_shown_wherever_the_proposal_is_submi
     proposal = "Title: Tea\nAuthor: Pip\n{Repeal Rule 5.}"
     assert unread(f"I submit this proposal:\n\n{proposal}") == ["Author: Pip"]
     assert unread(f"{proposal}\n\nI submit the above proposal.") == ["Author: Pip"]
+
+
+@pytest.mark.parametrize("lead", ["I judge CFJ 31 TRUE.", 'I CFJ: "Tea is soup."\n\nArguments:'])
+@pytest.mark.parametrize(
+    "words", ["I pay Bo what I owe em.", "Put me down as FOR on 701.", "Consider me deregistered."]
+)
+def test_what_may_be_an_action_is_not_lost_in_an_essay(lead, words):
+    essay = "The rule is clear, and nothing in the custom of the game is against it. " * 4
+    assert unread(f"{lead}\n\n{essay}\n\n{words}") == [words]

@@ -10,6 +10,7 @@ from bot.reading.clauses.votes import ballots_below, cast, named_subjects
 from bot.reading.clauses.which_proposals import Subjects, in_its_thread, listed, mismatch, the_one_at_a_time
 from bot.reading.layout.blocks import RULE, only_greets
 from bot.reading.referents import awaits_vote, by_title, open_proposals, quoted_proposals, row_above
+from bot.reading.sentence import Words
 from bot.reading.unclear import Unclear
 from bot.text.parser import Node
 from bot.text.titles import title_words
@@ -164,7 +165,7 @@ def _value_first(clause: Clause) -> Meant:
         return None  # "For 9101" may begin any sentence
     subjects = named_subjects(clause)
     if subjects and not (_is_loud(clause) or node.within("Numbered", "Titled") or _is_among_ballots(clause)):
-        if clause.whole.start:
+        if not Words(clause.sentence, 0, clause.whole.start).are("quiet_lead"):
             return None  # as in "Thanks, for everything."
         votes = tuple(cast(clause, subjects).actions)
         raise Unclear("It may be a vote.", options=[Option(f"I vote {clause.typed(node)}", votes)])

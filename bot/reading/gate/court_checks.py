@@ -11,7 +11,7 @@ from bot.game.moves import Option
 from bot.reading.clauses.shown_texts import is_draft
 from bot.reading.clauses.which_case import ref_of
 from bot.reading.doubts import ask, withdraw
-from bot.reading.gate.unread import SHORTEST_ESSAY
+from bot.reading.gate.unread import SHORTEST_ESSAY, may_be_an_action
 from bot.reading.layout.blocks import Role, unquoted
 from bot.reading.message import Message
 from bot.reading.sentence import Words
@@ -76,7 +76,12 @@ def take_arguments(message: Message, start: int) -> None:
         text = message.text[start if message.done(Argue) else min(each.span[0] for each in within) : end].strip()
         start_line = message.text.rfind("\n", start, min(each.span[0] for each in within))
         heading = message.text[start:start_line].strip(" .\n") if start_line > 0 and not message.done(Argue) else ""
-        prose = {id(each) for each in within if not (each.words and each.words.find("later_action"))}
+        acting = (
+            each
+            for each in within
+            if (each.words and each.words.find("later_action")) or may_be_an_action(message, each)
+        )
+        prose = set(map(id, within)) - set(map(id, acting))
         message.passages = [passage for passage in message.passages if id(passage) not in prose]
         for at, action in enumerate(message.actions):
             if isinstance(action, CallCase):

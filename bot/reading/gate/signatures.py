@@ -29,7 +29,8 @@ def _check_closing(message: Message, at: int) -> None:
     signature, _, below = message.text[block.start : block.end].strip().partition("\n\n")
     if below and message.scan(below[:_AFTERTHOUGHT]).find("taking_back"):
         withdraw(message, message.actions[-1:], (block.start, block.end), TAKEN_BACK, "It stands as first written")
-    if words.strip() not in ("", message.sender_name) and message.scan(words).find("may_act"):
+    has_more = below and block.role is Role.SIGNATURE
+    if has_more or (words.strip() not in ("", message.sender_name) and message.scan(words).find("may_act")):
         message.enter(at)
         part = message.read_part(words, message.line(start))
         last = block.first + signature.count("\n")  # up to there, a vote word is more likely a slogan

@@ -7,6 +7,7 @@ from itertools import chain
 from bot.game.actions import Argue, Judge, Other, Vote
 from bot.game.moves import Unread
 from bot.game.responsibility import office_of
+from bot.reading.clause import any_tracked
 from bot.reading.doubts import decisions_of
 from bot.reading.layout.blocks import Role, without_marks
 from bot.reading.message import Message, Passage
@@ -45,19 +46,32 @@ def unread_in(message: Message) -> Iterator[Unread]:
 def _shown(message: Message) -> list[Passage]:
     """The passages that people are shown.
 
-    A judge's essay belongs to the judgement, and a message with no action shows only what may concern the game.
+    A judge's essay mostly belongs to the judgement, and a message with no action shows only what may concern the game.
     """
     certain = [passage for passage in message.passages if passage.words is None]
     others = [passage for passage in message.passages if passage.words is not None]
     is_essay = sum(end - start for (start, end), _, _ in others) > SHORTEST_ESSAY
     if not others or (is_essay and message.done(Judge)):
-        return certain
+        return certain + [each for each in others if may_be_an_action(message, each)]
     acted = message.round_a_post or message.doubts or any(not isinstance(action, Argue) for action in message.actions)
     if acted or message.sender is None or message.nesting or message.answers_own_case:
         return message.passages
     if not is_essay and _answers_a_matter(message):
         return message.passages
     return certain + [each for each in others if each.words and _concerns_the_game(message, each.words)]
+
+
+def may_be_an_action(message: Message, passage: Passage) -> bool:
+    """Whether a short part of an essay or of a case's arguments would act, or be asked about, in a mail of its own.
+
+    That it would be a verdict is no news.
+    """
+    start, end = passage.span
+    if message.nesting or end - start > SHORTEST_ESSAY:
+        return False
+    alone = message.read_part(message.text[start:end], message.line(start), quoted=True)
+    acts = any_tracked(action for action in alone.actions if not isinstance(action, Judge | Argue))
+    return acts or (bool(alone.doubts) and not (passage.words and passage.words.find("verdict_sign")))
 
 
 def _answers_a_matter(message: Message) -> bool:
