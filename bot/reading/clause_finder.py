@@ -149,6 +149,9 @@ class ClauseFinder:
         found = with_head(self.message, sentence, "next_head", at, previous, sure=False)
         if found is None or found.candidate.talk or found.whole.get("Subjectless"):
             return None
+        begins_anew = not previous and sentence.words[at : found.node.start][-2:] == ["so", "i"]
+        if begins_anew and not sentence.find("On_behalf", 0, at):
+            return None  # it is a sentence of its own, which is read from its "I"
         if not self._stands_clear(found, lead=False):
             return None
         if not any(isinstance(action, Judge) for action in found.candidate.actions):

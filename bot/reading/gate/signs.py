@@ -51,7 +51,7 @@ def against(run: Sequence[Clause], lead: Words, remarks: Sequence[Words]) -> str
         return None
     hesitant = run[0].meaning.tentative or run[0].node.name == "Value_first"
     return (
-        _bearing(lead, "supposed" if isinstance(actions[0], Judge) else "qualifying")
+        _against_lead(lead, "supposed" if isinstance(actions[0], Judge) else "qualifying")
         or (
             _bearing(last_phrase(lead.until(lead.end - 1)) if run[0].node.get("Cases") else lead, "hesitating")
             if hesitant
@@ -60,6 +60,14 @@ def against(run: Sequence[Clause], lead: Words, remarks: Sequence[Words]) -> str
         or (_bearing(lead, "excepting") if sweeps(actions) else None)
         or (another_vote(message, lead, actions) if hesitant else None)
     )
+
+
+def _against_lead(lead: Words, rule: str) -> str | None:
+    opening = lead.sentence.longest("all_reason", lead.start)
+    comma = lead.since(opening.end).find("comma") if opening else None
+    if comma is None:
+        return _bearing(lead, rule)
+    return _bearing(lead.until(comma.start), "qualifying_a_reason") or _bearing(lead.since(comma.start), rule)
 
 
 def against_quotation(clause: Clause, tail: Words) -> str | None:
