@@ -113,8 +113,11 @@ def against_remark(message: Message, remark: Words, actions: Sequence[Action]) -
     stretches = [words for words in (*outside, *inside) if not turn or words.start <= turn.start]
     for words in stretches:
         opening = words.sentence.longest("remark_opens", words.start)
-        own = words.until(words.since(min(opening.end if opening else 0, words.end)).before("turn").end)
-        if reason := _bearing(own, rule) or (_bearing(own, "excepting") if sweeps(actions) else None):
+        said = words.since(min(opening.end if opening else 0, words.end))
+        own = words.until(said.before("turn").end)
+        is_comment = isinstance(actions[-1], Vote | Support | Object) and not said.find("of_the_action")
+        reason = _bearing(own.before("own_verb") if is_comment else own, rule)
+        if reason := reason or (_bearing(own, "excepting") if sweeps(actions) else None):
             return reason
     return (
         _bearing(remark, "qualifying_anywhere")

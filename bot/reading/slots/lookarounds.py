@@ -13,6 +13,7 @@ def _test(name: str, holds: Callable[[Sentence, int], object]) -> None:
 
 
 _test("first", lambda s, at: at == 0 or s.words[at - 1] in (".", ",", ";", ":", "(", "!"))
+_test("set_off", lambda s, at: at > 0 and s.words[at - 1] in ("(", "-", "–", "—"))
 _test("pause", lambda s, at: (s.is_mark(at) and not is_hyphen(s, at)) or s.begins_line(at))
 _test("space", lambda s, at: not s.touches(at))
 _test("column", lambda s, at: (gap := s.tokens.gap(at)).startswith(("  ", "\t")) and "\n" not in gap)
