@@ -259,3 +259,13 @@ def test_a_subject_may_use_the_packs_own_word_for_a_proposal(tmp_path):
     game = open_game(state(), load_pack("ours", tmp_path), NoDice())
     [bill] = read(letter("Each player has a hat.\n", subject="Bill: Hats"), game).actions
     assert (bill.title, bill.text) == ("Hats", "Each player has a hat.")
+
+
+def test_a_vote_on_a_class_in_one_batch_leaves_out_the_other_batch():
+    def open_two_later(document):
+        for proposal in document["proposals"][2:4]:
+            proposal["opened"] = "2026-05-05T09:00:00Z"
+
+    text = "> 701~  Ada  1.0  Longer Naps\n\nI vote FOR all ordinary proposals in this distribution.\n"
+    [vote] = read(letter(text), changed_game(open_two_later)).actions
+    assert (vote.scope, vote.proposals) == ("listed", (701, 702))

@@ -54,10 +54,7 @@ def _call(clause: Clause) -> Meant:
     def argue() -> None:
         message.pending.barred = None
         message.topic.case, message.pending.arguments = None, takes[1] if takes else clause.end
-        comments = (found.span() for found in COMMENTS.finditer(message.view, *takes)) if takes else ()
-        message.passages += [
-            Passage(c) for c in comments if squeeze(message.text[slice(*c)]) not in "".join(statements)
-        ]
+        message.passages += _comments_between(message, takes, statements) if takes else []
 
     calls, bare = [replace(call, statement=each) for each in statements], node.get("statement")
     if more := _going_on(clause):
@@ -68,6 +65,11 @@ def _call(clause: Clause) -> Meant:
         chosen = _which(clause, which, calls)
         calls = [each if each in chosen else replace(each, barred=None) for each in calls]
     return Candidate(actions=calls, takes=takes, free=clause.words(bare) if bare else None, then=argue)
+
+
+def _comments_between(message: Message, span: Span, statements: list[str]) -> list[Passage]:
+    comments = (found.span() for found in COMMENTS.finditer(message.view, *span))
+    return [Passage(each) for each in comments if squeeze(message.text[slice(*each)]) not in "".join(statements)]
 
 
 def _cites_a_case(clause: Clause) -> bool:

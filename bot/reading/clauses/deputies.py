@@ -25,8 +25,8 @@ def as_deputy(clause: Clause, actions: Sequence[Action]) -> Sequence[Action]:
     if claim and not claim.get("office") and any(each.start == claim.end for each in clause.whole.all("In_poll")):
         raise Unnamed  # in "by deputisation for the Herald", the office is the deputy's and names no election
     temporarily = clause.says(clause.whole, "temporarily", "temporary")
-    message = clause.message
-    if not temporarily and any(message.search("for_a_time", message.view[clause.start : message.block.end])):
+    rest = clause.message.view[clause.start : clause.message.block.end]
+    if not temporarily and any(clause.message.search("for_a_time", rest)):
         raise Unclear("It is not clear whether the deputisation is temporary.")
     return [replace(each, deputising=True, deputy_for=_office(clause), temporarily=temporarily) for each in actions]
 

@@ -76,12 +76,7 @@ def take_arguments(message: Message, start: int) -> None:
         text = message.text[start if message.done(Argue) else min(each.span[0] for each in within) : end].strip()
         start_line = message.text.rfind("\n", start, min(each.span[0] for each in within))
         heading = message.text[start:start_line].strip(" .\n") if start_line > 0 and not message.done(Argue) else ""
-        acting = (
-            each
-            for each in within
-            if (each.words and each.words.find("later_action")) or may_be_an_action(message, each)
-        )
-        prose = set(map(id, within)) - set(map(id, acting))
+        prose = {id(each) for each in within if not may_be_an_action(message, each)}
         message.passages = [passage for passage in message.passages if id(passage) not in prose]
         for at, action in enumerate(message.actions):
             if isinstance(action, CallCase):

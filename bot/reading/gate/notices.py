@@ -34,8 +34,12 @@ def checked(post: PostReading, message: Message) -> PostReading:
 
 
 def _sentences(message: Message, notice: Notice) -> Iterator[tuple[Words, Lines]]:
-    """Those of a notice, up to any colon that brings in the post's table."""
-    text = notice.text[:_LONGEST].partition(":\n")[0]
+    """Those of a notice, up to any colon after its deed, which brings in the post's table."""
+    text = notice.text[:_LONGEST]
+    whole = message.scan(text)
+    deed = whole.find("posting")
+    colon = text.find(":\n", whole.sentence.span(deed)[1] if deed else 0)
+    text = text[:colon] if colon >= 0 else text
     for start, end in Sentences(text, outline(text, comments=False), message.names.goes_on).spans(0, len(text)):
         first = notice.line + text.count("\n", 0, start)
         yield message.scan(text[start:end]), (first, first + text[start:end].rstrip().count("\n"))

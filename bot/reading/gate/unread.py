@@ -62,11 +62,13 @@ def _shown(message: Message) -> list[Passage]:
 
 
 def may_be_an_action(message: Message, passage: Passage) -> bool:
-    """Whether a short part of an essay or of a case's arguments would act, or be asked about, in a mail of its own.
+    """Whether a sentence of an essay or of a case's arguments would act, or be asked about, in a mail of its own.
 
-    That it would be a verdict is no news.
+    A verdict does not count, since the essay may well name one. A long sentence is not read again, to bound the work.
     """
     start, end = passage.span
+    if passage.words and passage.words.find("later_action"):
+        return True
     if message.nesting or end - start > SHORTEST_ESSAY:
         return False
     alone = message.read_part(message.text[start:end], message.line(start), quoted=True)

@@ -39,6 +39,7 @@ def test_a_usual_notice_leaves_nothing_over(kind, notice):
         (Assign, "The below is CFJ 32. I assign it to Ada if e wants it."),
         (Assign, "The below is CFJ 32. Tomorrow I assign it to Ada."),
         (Assign, "The below is CFJ 32. I assign it to Ada. Just kidding."),
+        (Distribute, "Please note:\nI distribute the following tomorrow:"),
         (Distribute, "At midnight I distribute the following."),
         (Distribute, "I distribute the following, effective Monday."),
         (Distribute, "Tomorrow these are hereby distributed."),
