@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from bot.game.actions import Destroy
+from bot.game.actions import Destroy, Other
 from bot.game.moves import Option
 from bot.reading import qualifiers
 from bot.reading.clause import MEANINGS, WAVERING, Candidate, Clause, any_tracked
@@ -66,8 +66,12 @@ def best(
     message: Message, sentence: Sentence, at: int, ways: Iterable[Way], previous: Clause | None = None
 ) -> Clause | None:
     """The clause of the longest match, unless a shorter one and a further item together account for more words."""
-    longest = None
-    for end, alike in groupby(sorted(ways, key=lambda way: -way[0]), key=lambda way: way[0]):
+    longest, ways = None, sorted(ways, key=lambda way: -way[0])
+    for end, _ in ways[1:]:
+        is_below = end < ways[0][0] and sentence.begins_line(end) and sentence.ways("clause_below", end)
+        if is_below and not sentence.is_mark(end - 1):
+            return best(message, sentence, at, (way for way in ways if way[0] <= end), previous)
+    for end, alike in groupby(ways, key=lambda way: way[0]):
         wholes = [Node("", at, end, None, nodes) for _, nodes in alike][:_MOST_TRIED]
         if longest is None:
             longest = _one_of(message, sentence, wholes, previous)
@@ -122,6 +126,9 @@ def _meant(message: Message, sentence: Sentence, whole: Node, previous: Clause |
     fronted = {node.name for node in whole.parts if node.start < deed.start} & _PARTICULAR
     if not fronted <= {*MEANINGS[deed.name].fronted}:
         return None
+    apart = fronted if MEANINGS[deed.name].makes is Other else fronted & {"Barring"}
+    if apart and any(sentence.follows_short_line(n.end) and not sentence.is_mark(n.end - 1) for n in whole.all(*apart)):
+        return None  # a line such as "FOR 701" or "Barred: Bo" is no part of the action below it
     clause = Clause(message, sentence, deed, whole, previous)
     try:
         qualifiers.check_scope(clause)
@@ -144,9 +151,11 @@ def _check_text(clause: Clause) -> None:
     """A text below a sentence belongs to one of its clauses. With no marks round it, it holds no later action."""
     message, candidate = clause.message, clause.candidate
     takes, taken = candidate.takes, clause.previous.candidate.takes if clause.previous else None
-    if not (takes and any_tracked(candidate.actions)):
+    if not ((takes or candidate.free) and any_tracked(candidate.actions)):
         return
-    if taken and takes[0] < taken[1]:
+    if takes and taken and takes[0] < taken[1]:
         raise Unclear("It is not clear which of the actions the text below belongs to.")
-    if clause.unclear_end and not candidate.inner and message.words(*takes).since(1).find("later_action"):
+    unmarked = message.words(*takes) if takes and clause.unclear_end and not candidate.inner else None
+    free = candidate.free and candidate.free.since(candidate.free.start + 1)
+    if (unmarked and unmarked.since(1).find("later_action")) or (free and free.find("action_below")):
         raise Unclear("It is not clear where its text ends.")

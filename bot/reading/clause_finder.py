@@ -40,9 +40,10 @@ def end_listing(message: Message) -> None:
 
 
 class ClauseFinder:
-    def __init__(self, message: Message, sentence: Sentence) -> None:
+    def __init__(self, message: Message, sentence: Sentence, doubt: str | None = None) -> None:
         self.sentence, self.message, self.end = sentence, message, sentence.count
         self._begin(0)
+        self.doubt: str | None = doubt
 
     @cached_property
     def _breaks(self) -> list[Node]:
@@ -55,7 +56,7 @@ class ClauseFinder:
         self.run: list[Clause] = []  # the clauses that share the latest subject, and are yet to be settled
         self.lead = Words(self.sentence, at, at)
         self.subject: int | None = None  # where the latest "I" stands, if a later verb may share it
-        self.doubt: str | None = None
+        self.doubt = None
 
     def read(self) -> int:
         """Gives the place at which it stopped: its end, or the start of a text that a clause has taken."""

@@ -17,6 +17,7 @@ from bot.text.delimiters import COMMENTS
 
 _NEXT_WORD = re.compile(r"\S")
 _CLOSING = (Role.SIGNATURE, Role.FOOTER)
+_WRAPPED_LABEL = "It may be only the end of the sentence on the line above."
 
 
 def read_message(message: Message) -> None:
@@ -73,13 +74,15 @@ def _read_sentences(message: Message, start: int, end: int) -> int:
     whole = message.words(start, end).sentence
     places = range(1, whole.count) if "\n" in message.view[start:end].rstrip() else ()
     breaks = [at for at in places if whole.begins_line(at) and _begins_item(whole, at)]
+    made = len(message.actions)
     for first, last in zip([0, *breaks], [*breaks, whole.count], strict=True):
         if first and shown_texts.end_of_block_quote(message, whole.tokens.offset(first)):
             return whole.tokens.offset(first)
         sentence = Sentence(message, whole.tokens.part(first, last)) if breaks else whole
         taken, before = len(message.taken), len(message.actions)
+        doubt = _WRAPPED_LABEL if first and before == made and _may_be_wrapped_label(whole, first) else None
         stop = (
-            ClauseFinder(message, sentence).read()
+            ClauseFinder(message, sentence, doubt).read()
             if sentence.count <= LONGEST_SENTENCE
             else _pass_over(message, sentence)
         )
@@ -114,6 +117,12 @@ def _begins_item(sentence: Sentence, at: int) -> bool:
     if sentence.words[at] == sentence.words[0] and sentence.is_mark(at) and sentence.ways("bullet", at):
         return True
     return not sentence.joins(at) and bool(sentence.ways("new_item", at)) and not _continues_a_list(sentence, at)
+
+
+def _may_be_wrapped_label(sentence: Sentence, at: int) -> bool:
+    """Whether "CFJ:" or the like may begin its line only because a mail program wrapped some talk about one."""
+    unfinished = sentence.raw(at - 1).islower() and not sentence.follows_short_line(at)
+    return unfinished and bool(sentence.ways("acting_label", at))
 
 
 def _continues_a_list(sentence: Sentence, at: int) -> bool:

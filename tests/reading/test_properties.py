@@ -109,3 +109,17 @@ def test_no_text_crashes_the_reader_and_every_reading_can_be_stored(game):
         for first, last in [each.lines for each in (*made.actions, *made.doubts)]:
             assert 0 <= first <= last <= text.count("\n") + 1, text
         assert len(label_lines(text, made)) == text.rstrip("\n").count("\n") + 1
+
+
+@pytest.mark.parametrize("gap", [" ", "\n", "\n\n"])
+def test_no_action_vanishes_after_another(gap):
+    def is_accounted_for(sample):
+        text = sample.text.rstrip()
+        made = reading(f"{text}{gap}I destroy 7771 coins.\n", **sample.context)
+        kept = [getattr(each, "amount", None) for each in made.actions], [each.text for each in made.unread]
+        return "7771" in str(kept) or any(doubt.lines[1] > (text + gap).count("\n") for doubt in made.doubts)
+
+    agoran = (each for each in ACTING if "game" not in each.context)
+    ends_in_a_shown_text = re.compile(r"^([> ]|\d\. ).*\n\Z|wrote:|^From: |^=== CFJ", re.M)
+    own = [each for each in agoran if not ends_in_a_shown_text.search(each.text)]
+    assert not [each.name for each in own if (gap != " " or each.text.endswith(".\n")) and not is_accounted_for(each)]

@@ -172,6 +172,8 @@ def _statements_below(message: Message, pos: int, several: bool, *, bare: bool) 
         elif mark or (bare and (not statements or (several and unmarked))):
             in_prose = not statements and "\n" not in message.view[pos : found.start(1)]
             rest = _bare_statement(message, rest, one_sentence=several or in_prose)
+            if rest.since(rest.start + 1).find("then_a_deed"):
+                return [], pos
             statements.append(rest.typed)
             unmarked = not mark
         else:

@@ -11,6 +11,7 @@ from bot.reading.clause import Candidate, Clause, Meant, meaning
 from bot.reading.clauses.which_case import cases_in, cases_in_context, implied_case, named_cases, names_own_case, ref_of
 from bot.reading.message import Message
 from bot.reading.referents import row_above
+from bot.reading.sentence import Words
 from bot.reading.unclear import Repair, Unclear, Unnamed
 from bot.text.parser import Node
 
@@ -85,6 +86,8 @@ def _lone_verdict(clause: Clause) -> Meant:
     node, message = clause.node, clause.message
     own, refs = [ref_of(case) for case in message.judging], _cases(clause)
     if node.within("near_verdict") or not (node.get("Own_label") or (own and set(refs) <= set(own))):
+        return None
+    if Words(clause.sentence, 0, node.end).find("anothers_verdict"):
         return None
     labelled, awaited = node.get("Own_label", "Verdict_label", "Judged"), message.pending.announced
     if not (refs or node.get("Own_label") or awaited) and _is_on_something_else(message):

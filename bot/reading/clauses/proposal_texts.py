@@ -17,7 +17,7 @@ from bot.text.words import comparable
 
 STRAY_HEADER = "Its adoption index or coauthors may be within its title or text."
 LONGEST_TITLE = 80
-LAST_LINES = re.compile(r"(?:(?<=\n\n)|(?<=[.!]\n)(?=I ))(?=\S)")
+LAST_LINES = re.compile(r"(?<=\n)(?=\S)|(?:(?<=[.!] )|(?<=[.!]  ))(?=I )")
 _AT_MARGIN = re.compile(r"\n\n(\w[^\n]*+(?>(?:\n\S[^\n]*+)*))")
 _BREAKS_OFF = re.compile(r":\Z|\A[^\n]{0,60}\w\n\{(?s:.*)\}\Z")  # at a colon, or above what may be the real text
 _DRAFT_TAG = re.compile(r"[(\[](?:draft|proto)[)\]]", re.I)

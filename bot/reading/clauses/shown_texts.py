@@ -23,6 +23,7 @@ _AT_MARGIN = re.compile(r"\n(?=[A-Z])")
 _NEXT_SENTENCE = re.compile(r"(?<=[.!?])\n(?=[A-Z])")
 _PARAGRAPH = re.compile(r"\n\n(?=\S)")
 _CASE_RULE = re.compile(r"\n={20,}+[ \t]*+(?=\n|\Z)")
+_AFTERWORD = 200  # characters
 
 
 def is_draft(message: Message) -> bool:
@@ -175,4 +176,14 @@ def _case_file(clause: Clause) -> Meant:
     end = next((block.start for block in message.blocks if block.role is Role.FOOTER), len(message.text))
     rules = [found.end() for found in _CASE_RULE.finditer(message.text, clause.end)]
     takes = clause.end, end if message.done(Assign) else max([clause.end, *rules])
-    return Candidate(takes=takes, closes=True, then=lambda: setattr(message.topic, "case", clause.node.of("case_id")))
+
+    def note() -> None:
+        message.topic.case = clause.node.of("case_id")
+        if (
+            rules
+            and rules[-1] < takes[1]
+            and message.scan(message.text[rules[-1] : end][:_AFTERWORD]).begin("Next_deed")
+        ):
+            message.passages.append(Passage((rules[-1], end)))  # it may be the caller's message, or the clerk's own
+
+    return Candidate(takes=takes, closes=True, then=note)

@@ -41,7 +41,14 @@ def _figure_of_speech(_: Clause) -> Meant:
 
 @meaning("Notice", "Notice_given")
 def _notice(clause: Clause) -> Meant:
-    return _other(clause, passage_after(clause.message, clause.end)[1])
+    """A notice runs to the end of its paragraph, or to the sender's next action. That may be one that it cites."""
+    message = clause.message
+    start, end = passage_after(message, clause.end)[1]
+    words = message.words(clause.start, end)
+    if (after := words.since(words.start + 1).find("then_a_deed")) and (deed := after.get("Next_deed")):
+        before = words.until(deed.start)
+        end, clause.unclear_end = max(start, before.span[1]), bool(before.find("reporting"))
+    return _other(clause, (start, end))
 
 
 @meaning("Pledge", fronted=_ANY_FRONT)

@@ -226,7 +226,8 @@ def _copy(clause: Clause) -> Meant:
     copied: list[Vote] = []
     if subjects is None and clause.by and model in (None, message.sender_name, clause.by):
         copied = [vote for vote in message.done(Vote) if vote.by is None]
-        if not copied and message.pending.ballot:
+        is_announced = clause.previous and not clause.previous.candidate.actions  # "I vote as follows, and ..."
+        if message.pending.ballot and (is_announced or not copied):
             return Candidate(then=lambda: message.pending.voters.append(clause.by))
     elif (quoted := read_quoted(message, author=model)) and not quoted.doubts:
         copied = quoted.done(Vote)

@@ -1,6 +1,7 @@
 """Tells the officer's own words within a post from what the post recites."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from bot.game.actions import Report
@@ -13,6 +14,7 @@ from bot.text.words import Span
 _LIST_ITEM = re.compile(rf"\W*{DATE.pattern}|\W*\d|\s*(?:[-*]|\(\w\)) ")
 _LABELLED = re.compile(r"\w+:")  # as in "CoE:", which a report may well recite
 _FIRST_PERSON = re.compile(r"\bI\s+[a-z]")
+_LINE_WITH_I = re.compile(r"\nI [a-z]")
 _SENTENCE = re.compile(r"[A-Z].*[.!?]", re.S)
 
 
@@ -23,7 +25,23 @@ class OwnWords(NamedTuple):
 
 def own_words(post: PostText, found: FoundPost) -> OwnWords:
     is_report = not (found.notices or found.recited) and all(isinstance(each, Report) for each in found.actions)
-    return _in_report(post, found) if is_report else _between_sections(post, found)
+    words = _in_report(post, found) if is_report else _between_sections(post, found)
+    placed = (*words.mail, *words.unread, *found.notices)
+    words.unread.extend(span for span in _under_tables(post, found) if not any(a <= span[0] < b for a, b in placed))
+    return words
+
+
+def _under_tables(post: PostText, found: FoundPost) -> Iterator[Span]:
+    """Words in the first person that follow a table or a list with no blank line between."""
+    for paragraph in post.layout if _LINE_WITH_I.search(post.text, *found.span) else ():
+        start, end = post.span_of(paragraph)
+        own = (
+            found.span[0] <= start < found.span[1]
+            and _is_data(paragraph)
+            and _LINE_WITH_I.search(post.text, start, end)
+        )
+        if own:
+            yield own.start() + 1, end
 
 
 def _between_sections(post: PostText, found: FoundPost) -> OwnWords:

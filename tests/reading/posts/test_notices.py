@@ -99,3 +99,9 @@ def test_the_officers_own_words_between_the_tables_of_a_report_are_shown():
     aside = "As I owe em, I give Bo 5 coins."
     made = reading(f"ACCOUNTOR'S REPORT\n\n{tables[0]}\n{aside}\n\n{tables[1]}", "Cy", "[Accountor] Report")
     assert [each.text for each in made.unread] == [aside]
+
+
+def test_the_officers_own_words_just_under_a_table_are_shown():
+    report = "Assessor's report\n\nHistory\n-------\n02 Mar  Ada votes\n01 Mar  Payday\n"
+    made = reading(report + "I give Ada 5 coins.\n", "Bo", "[Assessor] Weekly report")
+    assert [each.text for each in made.unread] == ["I give Ada 5 coins."]
