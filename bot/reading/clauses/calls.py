@@ -17,6 +17,7 @@ from bot.text.parser import Node
 from bot.text.words import Span, squeeze
 
 _PARAGRAPH = re.compile(r"\s*+(?:[-=~*`]{3,}+\s*+)?((?s:.+?))(?=\n[ \t]*+(?:\n|[-=~*`]{3})|\s*\Z)")
+_CLOSING_FENCE = re.compile(r"[ \t]*+\n[ \t]*+[-=~*`]{3,}+[ \t]*+(?=\n|\Z)")
 _COMMENT_FIRST = re.compile(f": ?{COMMENT}")
 _GOES_ON_BELOW = re.compile(r"\n++(?>(?:[ \t>].*\n++)+)[a-z]")  # past a quotation that is set out in it
 _MOST_STATEMENTS = 30
@@ -172,14 +173,15 @@ def _statements_below(message: Message, pos: int, several: bool, *, bare: bool) 
         elif mark or (bare and (not statements or (several and unmarked))):
             in_prose = not statements and "\n" not in message.view[pos : found.start(1)]
             rest = _bare_statement(message, rest, one_sentence=several or in_prose)
-            if rest.since(rest.start + 1).find("then_a_deed"):
+            if rest.since(rest.start + 1).find("beyond_a_statement"):
                 return [], pos
             statements.append(rest.typed)
             unmarked = not mark
         else:
             break
         pos = rest.span[1]
-    return statements, pos
+    fence = _CLOSING_FENCE.match(message.view, pos, message.block.end) if statements else None
+    return statements, fence.end() if fence else pos
 
 
 def _bare_statement(message: Message, words: Words, one_sentence: bool) -> Words:

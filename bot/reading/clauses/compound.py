@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from bot.game.actions import Action, Other, Propose, Transaction, Vote
+from bot.game.actions import Action, Intend, Other, Propose, Transaction, Vote
 from bot.game.moves import Option
 from bot.game.procedures.custom_actions import MOST_REPEATS
 from bot.reading.clause import Candidate, Clause, Meant, meaning
@@ -120,7 +120,7 @@ def _resending(clause: Clause) -> Meant:
 
     if message.pending.resent or clause.node.get("Retyped"):
         return Candidate(closes=True, then=note)
-    if quoted := read_quoted(message, message.sender_name):
+    if (quoted := read_quoted(message, message.sender_name)) and not _has_anothers_intent(quoted):
         if Words(clause.sentence, 0, clause.sentence.count).find("limiting") or _is_cut_off(message):
             option = Option("All of it counts", tuple(quoted.actions))
             return Candidate(
@@ -133,6 +133,12 @@ def _resending(clause: Clause) -> Meant:
             doubt=Unclear("It sends someone else's words to the public forum.", options=[option]), then=note
         )
     return Candidate(then=note)
+
+
+def _has_anothers_intent(quoted: Message) -> bool:
+    """An intent that someone else has tabled shows whose words these are, though nothing names their author."""
+    others = {each.text for each in quoted.game.state.intents.values() if each.sponsor != quoted.sender_name}
+    return any(each.text in others for each in quoted.done(Intend))
 
 
 def _is_cut_off(message: Message) -> bool:

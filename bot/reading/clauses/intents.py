@@ -241,7 +241,7 @@ def _restated(clause: Clause) -> Meant:
         return None
     described, said = Intents(words=deed.value), telling_words(deed.value)
     fitting = intents_that_fit(clause.game, described)
-    if clause.message.arguing and not fitting:
+    if clause.message.arguing and not (fitting or method):
         return None
     if clause.by and any(_is_to_act_for(each, clause.message.sender_name, clause.by) for each in fitting):
         clause.by = None  # the words on whose behalf it is done are the intent's own

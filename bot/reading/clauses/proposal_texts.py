@@ -139,7 +139,9 @@ def _without_afterword(message: Message, draft: Draft) -> tuple[list[Action], Un
     )
     if stray:
         return [], _unclear_end(whole, as_proposal(message, replace(draft, body=(start, stray))))
-    if last > 0 and end - last < _AFTERWORD and not _goes_on_with_text(message, last, end):
+    if (deed := _deed_near_end(message, first_words, end)) is not None:
+        draft.unread.append((deed, end))
+    elif last > 0 and end - last < _AFTERWORD and not _goes_on_with_text(message, last, end):
         draft.unread.append((last, end))  # it is kept in the text, and shown in case it is not meant to be
     before_headers = not draft.headed and Layout(message, end).has_headers()
     is_a_remark = len(whole.text.split()) < 4 or whole.text.startswith(("[", "("))
@@ -157,6 +159,14 @@ def _own_mail_again(message: Message, start: int, end: int) -> int | None:
     paragraphs = (found.span(1) for found in _AT_MARGIN.finditer(message.view, start + 1, end))
     own = (span for span in paragraphs if _SAYS_I.search(message.view, *span) and message.words(*span).find("own_deed"))
     return next((span[0] for span in own if message.text[start : span[0]].strip()), None)
+
+
+def _deed_near_end(message: Message, start: int, end: int) -> int | None:
+    """The start of a line, among the text's last, with the words of an action in the first person."""
+    tail = max(start, end - _AFTERWORD)
+    words = message.words(tail, end) if _SAYS_I.search(message.view, tail, end) else None
+    deed = words and words.find("own_deed")
+    return max(start, message.text.rfind("\n", 0, words.sentence.span(deed)[0]) + 1) if words and deed else None
 
 
 def _goes_on_with_text(message: Message, start: int, end: int) -> bool:

@@ -19,7 +19,7 @@ _ENCLOSURE = re.compile(r'[\s:,.]*+("\x00*+"|\{\x00*+\})')
 _PASSAGE = re.compile(r"\s*+((?s:.*?))(?=\n[ \t]*+\n\n*+(?![ \t]|[-*•·+] |\(?\d{1,2}[.)] )|\s*\Z)")
 _ITEM = re.compile(r"^([ \t]*+)(?:\d{1,2}|[a-h])?([-*•·+.)]) ", re.M)  # its indent and its mark
 _MARGIN = re.compile(r"\n(?=\S)|\Z")
-_AT_MARGIN = re.compile(r"\n(?=[A-Z])")
+_AT_MARGIN = re.compile(r"\n(?=[A-Z]|\d{3})")  # a sentence, or a row of a ballot
 _NEXT_SENTENCE = re.compile(r"(?<=[.!?])\n(?=[A-Z])")
 _PARAGRAPH = re.compile(r"\n\n(?=\S)")
 _CASE_RULE = re.compile(r"\n={20,}+[ \t]*+(?=\n|\Z)")

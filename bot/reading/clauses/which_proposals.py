@@ -158,9 +158,10 @@ def _of_two(clause: Clause, former: bool) -> tuple[int, ...]:
     message = clause.message
     before = caseless(message.behind(clause.start, _RECENT))
     spellings = [(n, str(n), caseless(each.title or str(n))) for n, each in open_proposals(message).items()]
-    places = sorted((before.find(word), n) for n, *words in spellings for word in words if word in before)
+    said = [(word, n) for n, *words in spellings for word in words if word in before]
+    places = sorted((find(word), n) for word, n in said for find in (before.find, before.rfind))
     named = list(dict.fromkeys(number for _, number in places))
-    if len(named) != 2:
+    if len(named) != 2 or places[-1][1] != named[1]:  # one that is named again may be either
         raise Unclear("It is not clear which two proposals are meant.", proposals=named)
     return (named[0 if former else 1],)
 

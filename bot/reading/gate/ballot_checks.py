@@ -74,9 +74,10 @@ def keep_titles(message: Message) -> None:
 
 def repeat_rows(message: Message) -> None:
     """The rows under "I vote as follows, and act on behalf of Larch to vote the same way" are cast for each."""
-    voters = message.pending.voters
+    voters, announced = message.pending.voters, message.pending.ballot
     if len(voters) > 1:
-        cast = [each for each in message.actions if isinstance(each, Vote | CastBallot) and each.by == voters[0]]
+        below = (each for each in message.actions if not announced or each.lines[0] >= message.line(announced[0]))
+        cast = [each for each in below if isinstance(each, Vote | CastBallot) and each.by == voters[0]]
         message.actions += [replace(vote, by=voter) for voter in voters[1:] for vote in cast]
 
 
