@@ -7,7 +7,7 @@ from bot.reading.clauses.judgements import no_verdict
 from bot.reading.clauses.shown_texts import passage_after, text_shown
 from bot.reading.clauses.which_intents import answers_to, own_intents_like
 from bot.reading.doubts import shortened
-from bot.reading.message import Kind
+from bot.reading.message import Kind, Message
 from bot.reading.referents import mentioned_in, open_proposals
 from bot.reading.sentence import Words
 from bot.reading.unclear import Unclear
@@ -44,11 +44,22 @@ def _notice(clause: Clause) -> Meant:
     """A notice runs to the end of its paragraph, or to the sender's next action. That may be one that it cites."""
     message = clause.message
     start, end = passage_after(message, clause.end)[1]
-    words = message.words(clause.start, end)
-    if (after := words.since(words.start + 1).find("then_a_deed")) and (deed := after.get("Next_deed")):
-        before = words.until(deed.start)
+    if (deed := _next_deed(message, clause.start, end)) is not None:
+        message.effort.spend(end - deed)
+        before = message.words(clause.start, deed)
         end, clause.unclear_end = max(start, before.span[1]), bool(before.find("reporting"))
     return _other(clause, (start, end))
+
+
+def _next_deed(message: Message, start: int, end: int) -> int | None:
+    """The offset of the first action that begins a later sentence or line."""
+    for span in message.sentences.spans(start, end):
+        words = message.words(*span)
+        if span[0] > start and words.begin("Next_deed"):
+            return span[0]
+        if (found := words.since(words.start + 1).find("then_a_deed")) and (deed := found.get("Next_deed")):
+            return words.sentence.span(deed)[0]
+    return None
 
 
 @meaning("Pledge", fronted=_ANY_FRONT)
