@@ -65,7 +65,10 @@ def further_items(sentence: Sentence, previous: Clause, at: int) -> list[Way]:
 def best(
     message: Message, sentence: Sentence, at: int, ways: Iterable[Way], previous: Clause | None = None
 ) -> Clause | None:
-    """The clause of the longest match, unless a shorter one and a further item together account for more words."""
+    """The clause of the longest match, unless a shorter one and a further item together account for more words.
+
+    No match runs on into a line that begins a clause of its own.
+    """
     longest, ways = None, sorted(ways, key=lambda way: -way[0])
     for end, _ in ways[1:]:
         is_below = end < ways[0][0] and sentence.begins_line(end) and sentence.ways("clause_below", end)

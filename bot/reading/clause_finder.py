@@ -18,6 +18,7 @@ from bot.text.tokens import QUOTED
 _PAUSES = frozenset(",;:(.!-–—…") | {"so", "but", "and", "then", "therefore", "thus", "hence"}
 _SUBMITTING = ("Submission", "Presentation", "Heading")
 _JOINTS = frozenset({",", ";", "and", "then", "but", "so", "&"})
+_ON_WHOSE_BEHALF = "It is not clear on whose behalf it is done."
 
 
 def _is_subject(sentence: Sentence, at: int) -> bool:
@@ -31,6 +32,11 @@ def _is_within(lead: Words, clause: Clause) -> bool:
     runs_on = not lead.sentence.is_mark(lead.end - 1) and recording.doubt_of_lead(lead, clause)
     is_a_reason = runs_on and lead.are("short_reason") and not (lead.find("telling") or lead.find("embedding"))
     return bool((runs_on and not is_a_reason) or lead.find("taking_back"))
+
+
+def _names_a_principal(clause: Clause) -> bool:
+    """Whether an unknown deed, such as "I speak on behalf of Zed", may say whom the next one is for."""
+    return clause.node.name == "Unknown_deed" and bool(clause.words(clause.node).find("On_behalf"))
 
 
 def end_listing(message: Message) -> None:
@@ -165,7 +171,7 @@ class ClauseFinder:
             if previous and sentence.words[at] == "and" and any(each.find("may_go_on") for each in between.parted()[0]):
                 self.doubt = "It is not clear where the reason ends."
             if between.find("On_behalf"):
-                self.doubt = "It is not clear on whose behalf it is done."
+                self.doubt = _ON_WHOSE_BEHALF
         return found
 
     def _has_subject(self) -> bool:
@@ -233,6 +239,8 @@ class ClauseFinder:
         while following:
             self._enter(clause := following)
             following = None if clause.candidate.closes or self.done >= self.end else self._next(clause)
+            if following and not following.by and _names_a_principal(clause):
+                self.doubt = _ON_WHOSE_BEHALF
         if self.done < self.end and (clause.candidate.closes or self._ends_line(self.done)):
             recording.settle(self.run, self.lead, Words(self.sentence, self.done, self.done), self.doubt)
             self._begin(self.done)

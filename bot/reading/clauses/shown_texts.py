@@ -179,11 +179,8 @@ def _case_file(clause: Clause) -> Meant:
 
     def note() -> None:
         message.topic.case = clause.node.of("case_id")
-        if (
-            rules
-            and rules[-1] < takes[1]
-            and message.scan(message.text[rules[-1] : end][:_AFTERWORD]).begin("Next_deed")
-        ):
+        below = message.text[rules[-1] : takes[1]] if rules else ""
+        if message.scan(below[:_AFTERWORD]).begin("Next_deed"):
             message.passages.append(Passage((rules[-1], end)))  # it may be the caller's message, or the clerk's own
 
     return Candidate(takes=takes, closes=True, then=note)

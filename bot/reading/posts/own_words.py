@@ -35,12 +35,8 @@ def _under_tables(post: PostText, found: FoundPost) -> Iterator[Span]:
     """Words in the first person that follow a table or a list with no blank line between."""
     for paragraph in post.layout if _LINE_WITH_I.search(post.text, *found.span) else ():
         start, end = post.span_of(paragraph)
-        own = (
-            found.span[0] <= start < found.span[1]
-            and _is_data(paragraph)
-            and _LINE_WITH_I.search(post.text, start, end)
-        )
-        if own:
+        own = _LINE_WITH_I.search(post.text, start, end)
+        if own and found.span[0] <= start < found.span[1] and _is_data(paragraph):
             yield own.start() + 1, end
 
 
