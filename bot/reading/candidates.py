@@ -65,16 +65,9 @@ def further_items(sentence: Sentence, previous: Clause, at: int) -> list[Way]:
 def best(
     message: Message, sentence: Sentence, at: int, ways: Iterable[Way], previous: Clause | None = None
 ) -> Clause | None:
-    """The clause of the longest match, unless a shorter one and a further item together account for more words.
-
-    No match runs on into a line that begins a clause of its own.
-    """
-    longest, ways = None, sorted(ways, key=lambda way: -way[0])
-    for end, _ in ways[1:]:
-        is_below = end < ways[0][0] and sentence.begins_line(end) and sentence.ways("clause_below", end)
-        if is_below and not sentence.is_mark(end - 1):
-            return best(message, sentence, at, (way for way in ways if way[0] <= end), previous)
-    for end, alike in groupby(ways, key=lambda way: way[0]):
+    """The clause of the longest match, unless a shorter one and a further item together account for more words."""
+    longest = None
+    for end, alike in groupby(sorted(ways, key=lambda way: -way[0]), key=lambda way: way[0]):
         wholes = [Node("", at, end, None, nodes) for _, nodes in alike][:_MOST_TRIED]
         if longest is None:
             longest = _one_of(message, sentence, wholes, previous)

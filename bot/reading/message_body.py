@@ -72,8 +72,7 @@ def _read_sentences(message: Message, start: int, end: int) -> int:
     Returns the offset at which reading stopped.
     """
     whole = message.words(start, end).sentence
-    places = range(1, whole.count) if "\n" in message.view[start:end].rstrip() else ()
-    breaks = [at for at in places if whole.begins_line(at) and _begins_item(whole, at)]
+    breaks = _line_breaks(whole) if "\n" in message.view[start:end].rstrip() else []
     made = len(message.actions)
     for first, last in zip([0, *breaks], [*breaks, whole.count], strict=True):
         if first and shown_texts.end_of_block_quote(message, whole.tokens.offset(first)):
@@ -106,6 +105,25 @@ def _pass_over(message: Message, sentence: Sentence) -> int:
     else:
         message.passages.append(Passage(words.span))
     return sentence.count
+
+
+def _line_breaks(sentence: Sentence) -> list[int]:
+    """The places where a new line begins a new sentence."""
+    starts = [0]
+    for at in filter(sentence.begins_line, range(1, sentence.count)):
+        if _begins_item(sentence, at) or _parts_actions(sentence, starts[-1], at):
+            starts.append(at)
+    return starts[1:]
+
+
+def _parts_actions(sentence: Sentence, start: int, at: int) -> bool:
+    """Whether an action that lacks its full stop ends here, above a line with another."""
+    is_open = sentence.is_mark(at - 1) and sentence.words[at - 1] != ")"
+    if is_open or not sentence.raw(at)[:1].isupper() or sentence.joins(at):
+        return False
+    fronted = sentence.raw(at).istitle() and sentence.ways("fronted_action", at)
+    acts = fronted or (sentence.follows_short_line(at) and sentence.ways("action_opener", at))
+    return bool(acts and Words(sentence, max(start, at - LONGEST_SENTENCE), at).find("first_action"))
 
 
 def _begins_item(sentence: Sentence, at: int) -> bool:
