@@ -12,13 +12,13 @@ from bot.reading.gate import recording, signs, unclear_replies
 from bot.reading.message import Message
 from bot.reading.referents import awaits_vote
 from bot.reading.sentence import Sentence, Words
+from bot.reading.unclear import ON_WHOSE_BEHALF
 from bot.text.parser import Node
 from bot.text.tokens import QUOTED
 
 _PAUSES = frozenset(",;:(.!-–—…") | {"so", "but", "and", "then", "therefore", "thus", "hence"}
 _SUBMITTING = ("Submission", "Presentation", "Heading")
 _JOINTS = frozenset({",", ";", "and", "then", "but", "so", "&"})
-_ON_WHOSE_BEHALF = "It is not clear on whose behalf it is done."
 
 
 def _is_subject(sentence: Sentence, at: int) -> bool:
@@ -171,7 +171,7 @@ class ClauseFinder:
             if previous and sentence.words[at] == "and" and any(each.find("may_go_on") for each in between.parted()[0]):
                 self.doubt = "It is not clear where the reason ends."
             if between.find("On_behalf"):
-                self.doubt = _ON_WHOSE_BEHALF
+                self.doubt = ON_WHOSE_BEHALF
         return found
 
     def _has_subject(self) -> bool:
@@ -240,7 +240,7 @@ class ClauseFinder:
             self._enter(clause := following)
             following = None if clause.candidate.closes or self.done >= self.end else self._next(clause)
             if following and not following.by and _names_a_principal(clause):
-                self.doubt = _ON_WHOSE_BEHALF
+                self.doubt = ON_WHOSE_BEHALF
         if self.done < self.end and (clause.candidate.closes or self._ends_line(self.done)):
             recording.settle(self.run, self.lead, Words(self.sentence, self.done, self.done), self.doubt)
             self._begin(self.done)

@@ -102,9 +102,8 @@ class Lexicon:
                 for verb in verbs:
                     self.senses[caseless(verb)].add(sense)
         self.terms = {name: Terms(values) for name, values in self._terms()}
-        self.plain_slots = frozenset(
-            {*self.terms, *SHAPES, "sentence_end"}
-        )  # neither the game nor layout bears on them
+        # Neither the game nor the layout bears on what fills these.
+        self.plain_slots = frozenset({*self.terms, *SHAPES, "sentence_end"})
         self.phrasings = Phrasings(pack)
         self.grammar = Grammar(_rules() | self.phrasings.rules, self._first(), TESTS)
         self._slips = {name: [*known(pack)] for name, known in SLIPS.items()}

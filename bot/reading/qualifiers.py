@@ -9,7 +9,7 @@ from bot.game.moves import Option
 from bot.reading.clause import Candidate, Clause, Meant, any_tracked
 from bot.reading.clauses import compound, conditions, deputies
 from bot.reading.doubts import shortened
-from bot.reading.unclear import Unclear, Unnamed
+from bot.reading.unclear import ON_WHOSE_BEHALF, Unclear, Unnamed
 
 # The grammar lets each of these stand before the verb or after it, and a meaning reads only the first that it finds.
 _SAID_ONCE = {
@@ -44,7 +44,7 @@ def _end_agency(clause: Clause) -> None:
     # In "On behalf of Larch, I ..., and I ...", the opening words may cover both clauses.
     fronted = first.whole.get("On_behalf")
     if fronted and "i" in words[fronted.end : first.node.start] and not clause.whole.get("On_behalf"):
-        raise Unclear("It is not clear on whose behalf it is done.")
+        raise Unclear(ON_WHOSE_BEHALF)
     clause.by = clause.message.by
 
 

@@ -7,6 +7,8 @@ from bot.text.words import Span
 
 Repair = tuple[Span, str]  # other words for a span, with which the clause may be clear
 
+ON_WHOSE_BEHALF = "It is not clear on whose behalf it is done."
+
 
 class Unclear(Exception):
     """The clause is meant as an action, and cannot be read for certain."""

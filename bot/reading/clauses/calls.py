@@ -70,7 +70,8 @@ def _call(clause: Clause) -> Meant:
 
 def _comments_between(message: Message, span: Span, statements: list[str]) -> list[Passage]:
     comments = (found.span() for found in COMMENTS.finditer(message.view, *span))
-    return [Passage(each) for each in comments if squeeze(message.text[slice(*each)]) not in "".join(statements)]
+    stated = "".join(statements)
+    return [Passage(each) for each in comments if squeeze(message.text[slice(*each)]) not in stated]
 
 
 def _cites_a_case(clause: Clause) -> bool:

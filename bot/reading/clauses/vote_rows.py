@@ -11,7 +11,7 @@ from bot.reading.clauses.which_proposals import Subjects, in_its_thread, listed,
 from bot.reading.layout.blocks import RULE, only_greets
 from bot.reading.referents import awaits_vote, by_title, open_proposals, quoted_proposals, row_above
 from bot.reading.sentence import Words
-from bot.reading.unclear import Unclear
+from bot.reading.unclear import ON_WHOSE_BEHALF, Unclear
 from bot.text.parser import Node
 from bot.text.titles import title_words
 
@@ -53,11 +53,8 @@ def _is_sure(clause: Clause) -> bool:
     if not word or (word.name == "vote" and sentence.raw(word.start).isupper()):
         return True
     is_idiom = any(end > word.end for end in sentence.ends("courtesy", word.start))  # as in "For now."
-    if (
-        is_idiom
-        or sentence.words[node.end] == "?"
-        or (sentence.words[word.end - 1] == "of" and not node.get("Subjects"))
-    ):
+    lacks_object = sentence.words[word.end - 1] == "of" and not node.get("Subjects")  # "in favour of providing"
+    if is_idiom or lacks_object or sentence.words[node.end] == "?":
         return False
     goes_on = node.start == word.start and not (sentence.begins_line(word.start) or node.get("Subjects"))
     if goes_on and word.name != "Misspelt":
@@ -242,7 +239,7 @@ def _for_voters(clause: Clause, candidate: Candidate) -> Candidate:
     """After "I vote as follows" on someone's behalf, or as a change, the rows are that player's, or changes."""
     pending, earlier = clause.message.pending, clause.message.done(Vote)
     if earlier and earlier[-1].by and not (pending.voters or clause.by):
-        raise Unclear("It is not clear on whose behalf it is done.")
+        raise Unclear(ON_WHOSE_BEHALF)
     clause.by = next(iter(pending.voters), None) or clause.by
     votes = [replace(each, change=pending.changing) for each in candidate.actions if isinstance(each, Vote)]
     return replace(candidate, actions=votes)

@@ -337,9 +337,8 @@ class _Layout:
         was_long = len(above) >= WRAPPED_WIDTH >= len(line)
         unfinished = bool(_UNFINISHED.search(above[-12:]))
         below = unquoted(self.lines[at + 1])[1] if any(self.marked[at + 1 : at + 2]) else ""
-        goes_on = (
-            below[:1].islower() or (line[:1].islower() and below.startswith(_OPENING_MARKS))
-        ) and not line.endswith((".", "!", "?"))
+        is_continued = below[:1].islower() or (line[:1].islower() and below.startswith(_OPENING_MARKS))
+        goes_on = is_continued and not line.endswith((".", "!", "?"))
         if was_long + unfinished + goes_on < 2:
             return None
         sure = (unfinished and goes_on) or (line[:1].islower() and not line.startswith("i "))
